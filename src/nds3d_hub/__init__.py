@@ -1,0 +1,61 @@
+"""Datasets and pretrained models that map buildings and land cover from aerial images and height."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from nds3d_hub import errors
+
+if TYPE_CHECKING:
+    from nds3d_hub.evaluation.evaluate import evaluate
+    from nds3d_hub.geo.scene import Scene
+    from nds3d_hub.hub.catalogue import list_models
+    from nds3d_hub.hub.checkpoint import load
+    from nds3d_hub.models import fcdensenet56, fcdensenet56_multitask, segnet, svm5x5
+    from nds3d_hub.spec import ModelSpec
+    from nds3d_hub.workflows.ndsm import write_ndsm
+    from nds3d_hub.workflows.predict import predict
+    from nds3d_hub.workflows.train import train
+
+__version__ = "0.1.0"
+
+# Imported on first use, because torch and GDAL take seconds to load.
+_HOMES = {
+    "ModelSpec": "spec",
+    "Scene": "geo.scene",
+    "evaluate": "evaluation.evaluate",
+    "fcdensenet56": "models",
+    "fcdensenet56_multitask": "models",
+    "list_models": "hub.catalogue",
+    "load": "hub.checkpoint",
+    "predict": "workflows.predict",
+    "segnet": "models",
+    "svm5x5": "models",
+    "train": "workflows.train",
+    "write_ndsm": "workflows.ndsm",
+}
+
+__all__ = [
+    "ModelSpec",
+    "Scene",
+    "errors",
+    "evaluate",
+    "fcdensenet56",
+    "fcdensenet56_multitask",
+    "list_models",
+    "load",
+    "predict",
+    "segnet",
+    "svm5x5",
+    "train",
+    "write_ndsm",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,34 @@
+"""Every refusal of this package is an :class:`Nds3dError`."""
+
+
+class Nds3dError(Exception):
+    """A refusal, whose message names the cause and the way out."""
+
+
+class InputError(Nds3dError):
+    """A file or argument that cannot be used as given."""
+
+
+class MissingInputError(InputError):
+    """The model needs a band or a height that the files do not hold."""
+
+    def __init__(self, message: str, bands: tuple[str, ...] = (), height: bool = False) -> None:
+        super().__init__(message)
+        self.bands = bands
+        self.height = height
+
+
+class OutputError(Nds3dError):
+    """A result that cannot be written, or that would replace a file."""
+
+
+class CheckpointError(Nds3dError):
+    """A checkpoint that is missing, damaged or from a newer release."""
+
+
+class RecipeError(Nds3dError):
+    """A recipe that is unknown or invalid."""
+
+
+class DatasetError(Nds3dError):
+    """A dataset folder that is incomplete or ambiguous."""

@@ -1,0 +1,1 @@
+"""Reading rasters of any kind onto one grid, and writing results."""

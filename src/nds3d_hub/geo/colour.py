@@ -1,0 +1,71 @@
+"""Colour matching: one straight line a band, from a job's percentiles to the training data's."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nds3d_hub.geo.grid import Floats
+
+PERCENTILES = (2, 98)
+# A forest or a lake has no dark or no bright ground, and an unbounded match would invent some.
+MIN_GAIN, MAX_GAIN = 0.4, 2.5
+MAX_GAIN_RATIO = 1.6
+MAX_BLACK_SHIFT = 80
+
+_BINS_PER_LEVEL = 8
+_BINS = 384 * _BINS_PER_LEVEL
+_FULL_SCALES = (1, 255, 1023, 2047, 4095, 10000, 16383, 65535)
+
+Histogram = NDArray[np.float64]
+
+
+def full_scale(pixels: Floats) -> float:
+    """The value that stands for white in imagery that is not 8-bit: reflectance, 12 bits, ..."""
+    top = float(np.percentile(pixels, 99.5))
+    return next((scale for scale in _FULL_SCALES if top <= 1.2 * scale), top)
+
+
+def histogram(pixels: Floats, weight: float) -> Histogram:
+    """Count pixels (bands x N, 0 to 255), each standing for ``weight`` pixels of the scene."""
+    # Pure black and pure white are what the borders of mosaics are painted with.
+    painted = (pixels <= 0).all(axis=0) | (pixels >= 254.9).all(axis=0)
+    kept = pixels if painted.all() else pixels[:, ~painted]
+    bins = np.clip(np.round(kept * _BINS_PER_LEVEL), 0, _BINS - 1).astype(np.intp)
+    return np.array([np.bincount(band, minlength=_BINS) * weight for band in bins])
+
+
+def percentiles(histograms: Iterable[Histogram]) -> tuple[tuple[float, float], ...]:
+    """Each band's 2nd and 98th percentile, pooled over scenes."""
+    pairs = []
+    for counts in np.cumsum(np.sum(list(histograms), axis=0), axis=-1):
+        low, high = np.searchsorted(counts, np.array(PERCENTILES) / 100 * counts[-1])
+        pairs.append((int(low) / _BINS_PER_LEVEL, int(high) / _BINS_PER_LEVEL))
+    return tuple(pairs)
+
+
+@dataclass(frozen=True)
+class ColourMatch:
+    """``matched = value * gain + offset``, for each band."""
+
+    gains: tuple[float, ...]
+    offsets: tuple[float, ...]
+
+    @classmethod
+    def between(
+        cls, own: Sequence[tuple[float, float]], reference: Sequence[tuple[float, float]]
+    ) -> "ColourMatch":
+        (low, high), (target_low, target_high) = np.transpose(own), np.transpose(reference)
+        gains = np.clip((target_high - target_low) / np.maximum(high - low, 1), MIN_GAIN, MAX_GAIN)
+        # Bands that disagree too much are held back towards the one that changes least.
+        calmest = gains[np.abs(np.log(gains)).argmin()]
+        lowest = np.clip(gains.min(), calmest / MAX_GAIN_RATIO, None)
+        gains = np.clip(gains, lowest, lowest * MAX_GAIN_RATIO)
+        black = np.clip(target_low, low - MAX_BLACK_SHIFT, low + MAX_BLACK_SHIFT)
+        return cls(tuple(gains.tolist()), tuple((black - low * gains).tolist()))
+
+    def apply(self, bands: Floats) -> None:
+        """Match bands x rows x columns in place."""
+        bands *= np.array(self.gains, np.float32)[:, None, None]
+        bands += np.array(self.offsets, np.float32)[:, None, None]

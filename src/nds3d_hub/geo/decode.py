@@ -1,0 +1,89 @@
+"""From stored values to colours and metres, with NaN for every kind of no data."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from scipy import ndimage
+
+from nds3d_hub.geo.files import RasterFile
+from nds3d_hub.geo.grid import Box, Flags, Floats
+
+UNTAGGED_NODATA = (-99999, -32768, -32767, -9999)
+# Heights outside the Earth's, which takes in the limits of the number formats.
+LOWEST_M, HIGHEST_M = -500, 9000
+COLLAR_PX = 15
+
+
+@dataclass(frozen=True)
+class ImageDecoder:
+    """Picks ``wanted`` from files whose bands are named as in ``names``."""
+
+    names: Mapping[Path, tuple[str, ...]]
+    wanted: tuple[str, ...]
+
+    def __call__(self, file: RasterFile, box: Box) -> Floats:
+        names = self.names[file.path]
+        colours = [band for band, name in enumerate(names) if name not in ("alpha", "ndsm")]
+        picked = [colours.index(names.index(name)) for name in self.wanted] or [0]
+        stored = file.read(colours, box)
+        # One band at the nodata value is a dark or a bright pixel. A hole has all of them there.
+        hole = file.is_nodata(stored).all(axis=0) | file.hidden(box)
+        if "alpha" in names:
+            hole |= file.read([names.index("alpha")], box)[0] == 0
+        elif file.nodata is None and not file.masked and not stored.any(axis=0).all():
+            hole |= self._collar(file, colours, box)
+        with np.errstate(over="ignore"):
+            values = stored[picked].astype(np.float32)
+        if stored.dtype.kind != "u":
+            hole |= ~((values > max(UNTAGGED_NODATA)) & (values < 1e30)).all(axis=0)
+        values[:, hole] = np.nan
+        if stored.dtype != np.uint8:
+            for channel, band in zip(values, (colours[i] for i in picked), strict=True):
+                channel *= file.scales[band]
+                channel += file.offsets[band]
+        return values
+
+    @staticmethod
+    def _collar(file: RasterFile, colours: list[int], box: Box) -> Flags:
+        """Wide areas of pure black, which is how many mosaics end without saying so."""
+        around = box.grown(COLLAR_PX).clipped(file.grid.box)
+        black = ~file.read(colours, around).any(axis=0)
+        wide = ndimage.maximum_filter(ndimage.minimum_filter(black, COLLAR_PX), COLLAR_PX)
+        return np.asarray(wide[box.within(around)])
+
+
+@dataclass(frozen=True)
+class HeightDecoder:
+    """Reads one band of each file in metres.
+
+    Attributes:
+        bands: For each file, the band and the metres in one of its units.
+        zero_is_nodata: For a surface that lies far above 0 but for untagged holes.
+    """
+
+    bands: Mapping[Path, tuple[int, float]]
+    zero_is_nodata: bool = False
+
+    def __call__(self, file: RasterFile, box: Box) -> Floats:
+        band, unit_m = self.bands[file.path]
+        stored = file.read([band], box)
+        hole = file.hidden(box)[None]
+        if file.count > 1 and stored.dtype == np.uint8:
+            # Among colours the tag is shared, and a height of 0 is the ground.
+            hole |= file.is_nodata(file.read(range(file.count), box)).all(axis=0)
+        else:
+            hole |= file.is_nodata(stored)
+        if stored.dtype.itemsize > 1:
+            hole |= np.isin(stored, UNTAGGED_NODATA)
+        if stored.dtype.kind in "iu" and stored.dtype.itemsize > 1:
+            hole |= stored == np.iinfo(stored.dtype).max
+        if self.zero_is_nodata:
+            hole |= stored == 0
+        if file.count == 2 and file.tags[1] == "alpha":
+            hole |= file.read([1], box) == 0
+        with np.errstate(over="ignore", invalid="ignore"):
+            metres = (stored.astype(np.float32) * file.scales[band] + file.offsets[band]) * unit_m
+        metres[hole | ~((metres > LOWEST_M) & (metres < HIGHEST_M))] = np.nan
+        return np.asarray(metres, np.float32)

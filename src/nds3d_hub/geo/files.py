@@ -1,0 +1,159 @@
+"""Finding and opening raster files, and what their headers say."""
+
+import os
+import threading
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyproj
+import rasterio
+from affine import Affine
+from numpy.typing import NDArray
+from rasterio.crs import CRS
+from rasterio.enums import MaskFlags
+from rasterio.errors import NotGeoreferencedWarning, RasterioError
+
+from nds3d_hub.errors import InputError
+from nds3d_hub.geo.grid import Box, Flags, Grid
+from nds3d_hub.outputs import PathLike
+
+Source = PathLike | Sequence[PathLike]
+
+SUFFIXES = {".tif", ".tiff", ".jp2", ".jpg", ".jpeg", ".png", ".img", ".asc"}
+PIXEL_COORDINATES = Affine(1, 0, 0, 0, -1, 0)
+GDAL_CACHE_BYTES = 256 * 2**20
+
+
+@lru_cache(maxsize=32)
+def _handle(path: Path, modified_ns: int, process: int, thread: int) -> rasterio.DatasetReader:
+    # An open file keeps its decoded blocks, but belongs to one thread of one process.
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", NotGeoreferencedWarning)
+        return rasterio.open(path)
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[rasterio.DatasetReader]:
+    """Yield the open file, and turn GDAL's failures into a refusal."""
+    try:
+        with rasterio.Env(GDAL_CACHEMAX=GDAL_CACHE_BYTES, GDAL_ERROR_ON_LIBJPEG_WARNING=True):
+            yield _handle(path, path.stat().st_mtime_ns, os.getpid(), threading.get_ident())
+    except (RasterioError, OSError) as error:
+        raise InputError(
+            f"{path} cannot be read: it is truncated, damaged or not a raster "
+            f"({error.__cause__ or error})."
+        ) from error
+
+
+def close_files() -> None:
+    """Let go of the files that reading has left open."""
+    _handle.cache_clear()
+
+
+@dataclass(frozen=True)
+class RasterFile:
+    """A file's header.
+
+    Attributes:
+        grid: Has the horizontal part of the CRS, and none for a local one.
+        crs: The CRS as the file gives it.
+        tags: Each band's colour interpretation.
+        masked: Whether the file has a mask of its own, apart from nodata and alpha.
+    """
+
+    path: Path
+    grid: Grid
+    georeferenced: bool
+    crs: CRS | None
+    dtype: str
+    descriptions: tuple[str | None, ...]
+    tags: tuple[str, ...]
+    units: tuple[str | None, ...]
+    scales: tuple[float, ...]
+    offsets: tuple[float, ...]
+    nodata: float | None
+    masked: bool
+
+    @property
+    def count(self) -> int:
+        return len(self.tags)
+
+    def read(self, bands: Sequence[int], box: Box) -> NDArray[Any]:
+        """Stored values. Bands count from 0."""
+        with opened(self.path) as file:
+            return np.asarray(file.read([band + 1 for band in bands], window=box.ranges))
+
+    def hidden(self, box: Box) -> Flags:
+        """Where the file's own mask hides pixels."""
+        if not self.masked:
+            return np.zeros(box.shape, bool)
+        with opened(self.path) as file:
+            return np.asarray(file.read_masks(1, window=box.ranges) == 0)
+
+    def is_nodata(self, stored: NDArray[Any]) -> Flags:
+        if self.nodata is None:
+            return np.zeros(stored.shape, bool)
+        with np.errstate(over="ignore"):
+            return np.asarray(stored == self.nodata)
+
+
+@lru_cache(maxsize=32)
+def _horizontal(wkt: str) -> tuple[CRS | None, float]:
+    crs = pyproj.CRS(wkt).to_2d()
+    if crs.is_projected or crs.is_geographic:
+        return CRS.from_wkt(crs.to_wkt()), 1.0
+    return None, crs.axis_info[0].unit_conversion_factor if crs.axis_info else 1.0
+
+
+def describe(path: Path) -> RasterFile:
+    """Read a file's header."""
+    with opened(path) as file:
+        if not file.count or file.transform.is_degenerate:
+            raise InputError(f"{path} holds no raster that can be placed. Save it as a GeoTIFF.")
+        georeferenced = not file.transform.is_identity
+        crs = file.crs if file.crs and georeferenced else None
+        horizontal, unit_m = _horizontal(crs.wkt) if crs else (None, 1.0)
+        transform = file.transform if georeferenced else PIXEL_COORDINATES
+        return RasterFile(
+            path=path,
+            grid=Grid(horizontal, transform, file.height, file.width, unit_m),
+            georeferenced=georeferenced,
+            crs=crs,
+            dtype=file.dtypes[0],
+            descriptions=file.descriptions,
+            tags=tuple(tag.name for tag in file.colorinterp),
+            units=file.units,
+            scales=file.scales,
+            offsets=file.offsets,
+            nodata=file.nodata,
+            masked=file.mask_flag_enums[0] == [MaskFlags.per_dataset],
+        )
+
+
+def list_files(source: Source) -> list[Path]:
+    """The files that a path, a folder of tiles or a list of either stands for."""
+    paths: list[Path] = []
+    for item in [source] if isinstance(source, str | os.PathLike) else source:
+        path = Path(item).expanduser()
+        if not path.exists():
+            raise InputError(f"{path} does not exist.")
+        if path.is_dir():
+            tiles = [
+                tile
+                for tile in sorted(path.iterdir())
+                if tile.suffix.lower() in SUFFIXES and not tile.name.startswith(".")
+            ]
+            if not tiles:
+                raise InputError(f"{path} holds no raster ({', '.join(sorted(SUFFIXES))}).")
+            paths += tiles
+        else:
+            paths.append(path)
+    if not paths:
+        raise InputError("An input is an empty list. Give a file, files or a folder of tiles.")
+    return list(dict.fromkeys(paths))

@@ -1,0 +1,57 @@
+"""A fixed sample of a scene, from which everything that needs the whole scene is settled."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nds3d_hub.geo.grid import Box, Floats, Grid
+from nds3d_hub.geo.layer import Layer
+
+CELL_PX = 128
+ENOUGH_PX = 192 * CELL_PX**2
+
+
+@dataclass(frozen=True)
+class Survey:
+    """Cells of the scene that hold data, and the leading layer's pixels in them.
+
+    Attributes:
+        pixels: Channels x N, without holes.
+        weight: The pixels of the scene that one sampled pixel stands for.
+    """
+
+    cells: list[Grid]
+    pixels: Floats
+    weight: float
+
+    def sample(self, layer: Layer) -> list[Floats]:
+        """A one-channel layer in each cell, with NaN for no data."""
+        return [layer.read(cell)[0] for cell in self.cells]
+
+
+def covered_cells(layer: Layer, grid: Grid, size_px: int) -> list[Box]:
+    """The squares of ``grid`` that the layer's files reach into, row by row."""
+    cells: set[Box] = set()
+    for file in layer.files:
+        box = file.grid.box_in(grid).clipped(grid.box)
+        if not box.empty:
+            cells.update(box.snapped(size_px).clipped(grid.box).tiles(size_px))
+    return sorted(cells)
+
+
+def survey(layer: Layer, grid: Grid) -> Survey:
+    """Read cells in a seeded order until there are enough pixels; a small scene whole."""
+    boxes = covered_cells(layer, grid, CELL_PX)
+    order = np.random.default_rng(0).permutation(len(boxes))
+    cells, parts, visited = [], [np.empty((layer.channels, 0), np.float32)], 0
+    while visited < len(order) and sum(part.shape[1] for part in parts) < ENOUGH_PX:
+        # Each round goes from top to bottom, which is kind to files that are stored in strips.
+        for number in np.sort(order[visited : visited + 256]):
+            cell = grid.cut(boxes[number])
+            values = layer.read(cell)
+            valid = ~np.isnan(values[0])
+            if valid.any():
+                cells.append(cell)
+                parts.append(values[:, valid])
+            visited += 1
+    return Survey(cells, np.concatenate(parts, axis=1), len(boxes) / max(visited, 1))

@@ -1,0 +1,19 @@
+"""TorchGeo datasets and datamodules with height."""
+
+from nds3d_hub.datasets.base import TileDataset
+from nds3d_hub.datasets.datamodules import PotsdamDataModule, Urban3DDataModule, VaihingenDataModule
+from nds3d_hub.datasets.errors import DatasetNotFoundError
+from nds3d_hub.datasets.potsdam import Potsdam
+from nds3d_hub.datasets.urban3d import Urban3D
+from nds3d_hub.datasets.vaihingen import Vaihingen
+
+__all__ = [
+    "DatasetNotFoundError",
+    "Potsdam",
+    "PotsdamDataModule",
+    "TileDataset",
+    "Urban3D",
+    "Urban3DDataModule",
+    "Vaihingen",
+    "VaihingenDataModule",
+]

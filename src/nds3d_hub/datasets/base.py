@@ -1,0 +1,252 @@
+"""What the datasets share: tiles that are read through a Scene."""
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, ClassVar, TypedDict
+
+import numpy as np
+import torch
+from matplotlib.figure import Figure
+from pydantic import ValidationError
+from torch import Tensor
+from torchgeo.datasets import NonGeoDataset
+
+from nds3d_hub.datasets.errors import DatasetNotFoundError
+from nds3d_hub.errors import InputError
+from nds3d_hub.geo.bands import parse_bands
+from nds3d_hub.geo.grid import Box
+from nds3d_hub.geo.picture import draw_panels
+from nds3d_hub.geo.scene import Scene, match_together
+from nds3d_hub.outputs import PathLike
+from nds3d_hub.progress import progress
+from nds3d_hub.spec import NO_DATA, HeightKind, Inputs, Licence, explain
+
+Sample = dict[str, Tensor]
+
+
+class Options(TypedDict, total=False):
+    """The keyword arguments that every dataset takes. :class:`TileDataset` explains them."""
+
+    tiles: Sequence[int | str] | None
+    bands: str | Sequence[str] | None
+    height: str | None
+    gsd: float | None
+    like: Inputs | None
+    match_colours: bool
+    transforms: Callable[[Sample], Sample] | None
+
+
+@dataclass
+class Layout:
+    """The files of the chosen tiles, for one kind of input.
+
+    Attributes:
+        files: The file name of each layer, as a function of the tile.
+        options: The other arguments of each tile's Scene.
+        eroded: Whether the label files are eroded already.
+        notes: What a reader of scores should know about these files.
+    """
+
+    files: dict[str, Callable[[str], str]]
+    options: dict[str, Any] = field(default_factory=dict)
+    eroded: bool = False
+    notes: list[str] = field(default_factory=list)
+
+
+class TileDataset(NonGeoDataset):
+    """Labelled tiles with height.
+
+    A sample has ``image`` (float32, C x H x W: the bands from 0 to 255, then the height in
+    metres) and ``mask`` (int64, H x W, 255 for not labelled or no data).
+
+    Args:
+        root: A folder that holds the unpacked archives, at any depth.
+        split: One of ``splits``.
+        tiles: The tiles to take, in place of a split.
+        bands: Band names. An empty list gives the height alone.
+        height: ``ndsm``, ``dsm`` or None.
+        gsd: The pixel size in metres to resample to. By default that of the files.
+        like: A model's spec. Gives its bands, height, resolution and matched colours.
+        match_colours: Whether ``like`` also matches colours, with one match for all tiles.
+        transforms: Applied to each sample.
+    """
+
+    name: ClassVar[str]
+    classes: ClassVar[tuple[str, ...]]
+    class_colours: ClassVar[tuple[tuple[int, int, int], ...]]
+    averaged_classes: ClassVar[tuple[str, ...]]
+    default_bands: ClassVar[tuple[str, ...]]
+    licence: ClassVar[Licence]
+    erosion_px: ClassVar[int] = 0
+    heights: ClassVar[dict[str, HeightKind]] = {"ndsm": "ndsm", "dsm": "sdsm"}
+    splits: ClassVar[dict[str, tuple[str, ...]]]
+
+    def __init__(
+        self,
+        root: PathLike = "data",
+        split: str | None = "train",
+        *,
+        tiles: Sequence[int | str] | None = None,
+        bands: str | Sequence[str] | None = None,
+        height: str | None = "ndsm",
+        gsd: float | None = None,
+        like: Inputs | None = None,
+        match_colours: bool = True,
+        transforms: Callable[[Sample], Sample] | None = None,
+    ) -> None:
+        self.root = Path(root).expanduser()
+        self.height = height
+        self.match_colours = match_colours
+        self.transforms = transforms
+        if like and (bands is not None or height != "ndsm" or gsd is not None):
+            raise InputError("like= sets the bands, the height and gsd. Give one or the others.")
+        self.inputs = like or self._inputs(bands, height, gsd)
+        self.index = self._index()
+        if not self.present:
+            raise DatasetNotFoundError(
+                f"{self.name} is not in {self.root}. Unpack its archives there, for example with "
+                f"dataset_scripts/prepare_{self.name.lower()}.py."
+            )
+        if isinstance(tiles, str | int):
+            tiles = str(tiles).split(",")
+        chosen = self._split(split) if tiles is None else map(self._tile_name, map(str, tiles))
+        self.tiles: tuple[str, ...] = tuple(dict.fromkeys(chosen))
+        if not self.tiles:
+            raise InputError(f"No tile of {self.name} is chosen.")
+        self._locate(self.layout(self.inputs, eroded=None))
+        if self.inputs.reference_colours and match_colours:
+            _ = self.scenes  # The match is settled here once, and not again in every worker.
+
+    # What each dataset says for itself.
+
+    @property
+    def present(self) -> list[str]:
+        """The tiles whose image is under ``root``."""
+        raise NotImplementedError
+
+    @property
+    def city(self) -> str:
+        return self.name
+
+    def layout(self, inputs: Inputs, eroded: bool | None) -> Layout:
+        """Which files give ``inputs``.
+
+        Args:
+            eroded: True prefers eroded label files, None prefers full ones, False needs full ones.
+        """
+        raise NotImplementedError
+
+    def _key(self, path: Path) -> str:
+        """The name under which a file is looked up."""
+        return path.name
+
+    def _tile_name(self, tile: str) -> str:
+        return tile.strip()
+
+    def _split(self, split: str | None) -> Iterable[str]:
+        if split not in self.splits:
+            raise InputError(f"{self.name} has the splits {', '.join(self.splits)}, not {split}.")
+        return self.splits[split]
+
+    def _pick(self, paths: list[Path]) -> Path:
+        """One of several files with the same name. Archives repeat files."""
+        return paths[0]
+
+    def scene_options(self, image: Path) -> dict[str, Any]:
+        """Arguments of a tile's Scene that depend on its image."""
+        return {}
+
+    def notes(self, layout: Layout) -> tuple[str, ...]:
+        """What a reader of scores should know about the files."""
+        return tuple(layout.notes)
+
+    # Finding and reading files.
+
+    def _inputs(
+        self, bands: str | Sequence[str] | None, height: str | None, gsd: float | None
+    ) -> Inputs:
+        if height is not None and height not in self.heights:
+            raise InputError(f"height is {', '.join(self.heights)} or None, not {height!r}.")
+        try:
+            return Inputs(
+                bands=self.default_bands if bands is None else parse_bands(bands),
+                height=self.heights[height] if height else None,
+                gsd_m=gsd,
+            )
+        except ValidationError as error:
+            raise InputError(f"{self.name}: {explain(error)}") from error
+
+    def _index(self) -> dict[str, list[Path]]:
+        index = defaultdict(list)
+        for folder, folders, names in os.walk(self.root, followlinks=True):
+            folders[:] = sorted(name for name in folders if not name.startswith((".", "__")))
+            for name in names:
+                index[self._key(Path(folder, name))].append(Path(folder, name))
+        return dict(index)
+
+    def count(self, file_name: Callable[[str], str]) -> int:
+        """How many of the chosen tiles have this file."""
+        return sum(file_name(tile) in self.index for tile in self.tiles)
+
+    def _locate(self, layout: Layout) -> list[dict[str, Path]]:
+        missing = [
+            f"{tile}: {layer} ({file_name(tile)})"
+            for tile in self.tiles
+            for layer, file_name in layout.files.items()
+            if file_name(tile) not in self.index
+        ]
+        if missing:
+            raise DatasetNotFoundError(
+                f"{self.name} in {self.root} lacks these files:\n  "
+                + "\n  ".join(missing)
+                + f"\nAdd them, or choose among the tiles that are there: {', '.join(self.present)}"
+            )
+        return [
+            {layer: self._pick(self.index[name(tile)]) for layer, name in layout.files.items()}
+            for tile in self.tiles
+        ]
+
+    def open_scenes(self, layout: Layout, inputs: Inputs, match_colours: bool) -> list[Scene]:
+        """A scene for each tile, all with one colour match."""
+        scenes = []
+        for paths in progress(self._locate(layout), f"Opening {self.name}", unit="tile"):
+            options = paths | layout.options | self.scene_options(paths["image"])
+            scenes.append(Scene(**options, like=inputs, match_colours=False))
+        if match_colours:
+            match_together(scenes)
+        return scenes
+
+    @cached_property
+    def scenes(self) -> list[Scene]:
+        """The tiles, for reading windows."""
+        return self.open_scenes(self.layout(self.inputs, None), self.inputs, self.match_colours)
+
+    def read(self, index: int, box: Box | None = None) -> Sample:
+        """A window of a tile, before ``transforms``."""
+        scene = self.scenes[index]
+        patch = scene.read(box)
+        mask = np.where(patch.valid, scene.read_labels(box), NO_DATA)
+        return {"image": torch.from_numpy(patch.image), "mask": torch.from_numpy(mask).long()}
+
+    def __len__(self) -> int:
+        return len(self.tiles)
+
+    def __getitem__(self, index: int) -> Sample:
+        sample = self.read(index)
+        return self.transforms(sample) if self.transforms else sample
+
+    def plot(self, sample: Sample, show_titles: bool = True, suptitle: str | None = None) -> Figure:
+        """Draw a sample's image, height, labels and, if it has one, ``prediction``."""
+        maps = {
+            title: sample[key].detach().cpu().numpy().squeeze()
+            for title, key in {"Labels": "mask", "Prediction": "prediction"}.items()
+            if key in sample
+        }
+        image = sample["image"].detach().cpu().numpy()
+        return draw_panels(
+            image, self.inputs.bands, maps, self.classes, self.class_colours, show_titles, suptitle
+        )

@@ -1,0 +1,104 @@
+"""TorchGeo datamodules: random crops to train on, and a grid of crops for the rest."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+import torch
+from torchgeo.datamodules import NonGeoDataModule
+
+from nds3d_hub.datasets.base import TileDataset
+from nds3d_hub.datasets.crops import GridCrops, LabelledGround, RandomCrops
+from nds3d_hub.datasets.potsdam import Potsdam
+from nds3d_hub.datasets.urban3d import Urban3D
+from nds3d_hub.datasets.vaihingen import Vaihingen
+from nds3d_hub.errors import InputError
+from nds3d_hub.recipe import Augmentation
+
+Tiles = Sequence[int | str] | None
+
+
+class TileDataModule(NonGeoDataModule):
+    """Batches that keep the tensor contract: bands from 0 to 255, and height in metres.
+
+    Args:
+        patch_size: The side of a crop in pixels.
+        length: Random crops in an epoch. By default as many as cover the labelled ground once.
+        train_tiles: By default the official training split, less the validation tiles.
+        val_tiles: By default the dataset's ``val`` split, or, where there is none or
+            ``train_tiles`` is given, every fourth training tile.
+        test_tiles: By default the official test split. Prediction runs on these too.
+        augment: By default the eight flips and quarter turns.
+        kwargs: The dataset's arguments, such as ``root``, ``gsd`` or ``like``.
+    """
+
+    # TorchGeo would otherwise divide every channel by 255, the metres too.
+    mean = torch.tensor(0)
+    std = torch.tensor(1)
+    tile_dataset: ClassVar[type[TileDataset]]
+
+    def __init__(
+        self,
+        batch_size: int = 8,
+        patch_size: int = 256,
+        length: int | None = None,
+        num_workers: int = 0,
+        train_tiles: Tiles = None,
+        val_tiles: Tiles = None,
+        test_tiles: Tiles = None,
+        augment: Augmentation | None = None,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(self.tile_dataset, batch_size, num_workers, **kwargs)
+        if {"tiles", "split"} & kwargs.keys():
+            raise InputError("A datamodule takes train_tiles, val_tiles and test_tiles.")
+        self.patch_size = patch_size
+        self.length = length
+        self.train_tiles, self.val_tiles, self.test_tiles = train_tiles, val_tiles, test_tiles
+        self.augment = augment or Augmentation(turn="quarter")
+        self.aug = torch.nn.Identity()
+
+    def _open(self, split: str, tiles: Tiles) -> TileDataset:
+        return self.tile_dataset(split=split, tiles=tiles, **self.kwargs)
+
+    def _divide(self) -> tuple[TileDataset, TileDataset]:
+        train = self._open("train", self.train_tiles)
+        val_tiles = self.val_tiles
+        if val_tiles is None and (self.train_tiles or self.tile_dataset is Urban3D):
+            val_tiles = train.tiles[::-4]
+        val = self._open("val", val_tiles)
+        rest = [tile for tile in train.tiles if tile not in val.tiles]
+        if not rest:
+            raise InputError("No training tile is left beside the validation tiles. Give both.")
+        return (train if len(rest) == len(train) else self._open("train", rest)), val
+
+    def setup(self, stage: str) -> None:
+        if stage in ("fit", "validate"):
+            train, val = self._divide()
+            self.val_dataset = GridCrops(val, self.patch_size)
+        if stage == "fit":
+            ground = LabelledGround(train)
+            length = self.length or int(ground.class_counts.sum()) // self.patch_size**2
+            # An epoch shorter than one batch would train on nothing.
+            length = max(length, self.batch_size)
+            self.train_dataset = RandomCrops(ground, self.patch_size, length, self.augment)
+        if stage in ("test", "predict"):
+            test = GridCrops(self._open("test", self.test_tiles), self.patch_size)
+            self.test_dataset = self.predict_dataset = test
+
+
+class VaihingenDataModule(TileDataModule):
+    """Crops of :class:`Vaihingen`."""
+
+    tile_dataset = Vaihingen
+
+
+class PotsdamDataModule(TileDataModule):
+    """Crops of :class:`Potsdam`."""
+
+    tile_dataset = Potsdam
+
+
+class Urban3DDataModule(TileDataModule):
+    """Crops of :class:`Urban3D`."""
+
+    tile_dataset = Urban3D

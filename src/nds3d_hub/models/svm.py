@@ -1,0 +1,84 @@
+"""An RBF support vector machine on 5 x 5 neighbourhoods, as matrix products."""
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from nds3d_hub.models.base import HeightChoice, HubModel
+
+SIDE = 5
+# Kernel values that are computed at once: few enough to stay in the processor's cache.
+CHUNK = 2**20
+
+
+class SVM5x5(HubModel):
+    """One against one. A class's score is its number of votes.
+
+    Attributes:
+        basis: Support vectors, or the fitted vectors that stand in for them, one a row.
+        weights: Basis x pairs of classes, in the order (0, 1), (0, 2), ... A positive decision
+            is a vote for the first of the pair.
+    """
+
+    stride_px, halo_px, tile_px = 1, SIDE // 2, 512
+    basis: Tensor
+    weights: Tensor
+    intercepts: Tensor
+    gamma: Tensor
+
+    def __init__(
+        self, in_channels: int, num_classes: int, height: HeightChoice, basis_size: int
+    ) -> None:
+        super().__init__(in_channels, num_classes, height)
+        pairs = num_classes * (num_classes - 1) // 2
+        self.register_buffer("basis", torch.zeros(basis_size, in_channels * SIDE**2))
+        self.register_buffer("weights", torch.zeros(basis_size, pairs))
+        self.register_buffer("intercepts", torch.zeros(pairs))
+        self.register_buffer("gamma", torch.tensor(1.0))
+
+    def neighbourhoods(self, prepared: Tensor) -> Tensor:
+        """A view of N x H x W x C x 5 x 5. Past the edge, the edge is repeated."""
+        padded = functional.pad(prepared, [SIDE // 2] * 4, mode="replicate")
+        return padded.unfold(2, SIDE, 1).unfold(3, SIDE, 1).permute(0, 2, 3, 1, 4, 5)
+
+    def decisions(self, features: Tensor) -> Tensor:
+        """Pixels x pairs, from pixels x features."""
+        # The exponent -gamma |x - b|^2 is one product, once both sides have two more columns.
+        squares = features.square().sum(dim=1, keepdim=True)
+        left = torch.cat([features, squares, torch.ones_like(squares)], dim=1)
+        squares = self.basis.square().sum(dim=1, keepdim=True)
+        right = self.gamma * torch.cat([2 * self.basis, -torch.ones_like(squares), -squares], dim=1)
+        # Below -60 the kernel is nothing, and denormal numbers would slow everything down.
+        parts = [
+            (rows @ right.T).clamp_(min=-60).exp_() @ self.weights
+            for rows in left.split(max(256, CHUNK // len(right)))
+        ]
+        return torch.cat(parts) + self.intercepts
+
+    def votes(self, features: Tensor) -> Tensor:
+        """Pixels x classes. As in scikit-learn, the lower class wins a tie."""
+        classes = torch.eye(self.num_classes, device=features.device)
+        first, second = torch.triu_indices(self.num_classes, self.num_classes, offset=1)
+        wins = (self.decisions(features) > 0).float()
+        tie_break = torch.arange(self.num_classes, device=features.device) / self.num_classes / 100
+        return wins @ classes[first] + (1 - wins) @ classes[second] - tie_break
+
+    def scores(self, prepared: Tensor) -> Tensor:
+        count, _, _, columns = prepared.shape
+        strips = self.neighbourhoods(prepared).split(max(1, 2**16 // (count * columns)), dim=1)
+        votes = [
+            self.votes(strip.flatten(3).flatten(0, 2)).view(count, -1, columns, self.num_classes)
+            for strip in strips
+        ]
+        return torch.cat(votes, dim=1).permute(0, 3, 1, 2)
+
+
+def svm5x5(
+    in_channels: int = 4,
+    num_classes: int = 6,
+    *,
+    height: HeightChoice = "auto",
+    basis_size: int = 1,
+) -> SVM5x5:
+    """An unfitted SVM. :func:`nds3d_hub.training.svm.fit_svm` fits it."""
+    return SVM5x5(in_channels, num_classes, height, basis_size)

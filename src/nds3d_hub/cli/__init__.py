@@ -1,0 +1,1 @@
+"""The ``nds3d`` command: parse, call, print."""

@@ -1,0 +1,70 @@
+"""Results on stdout, as tables or as JSON."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+from nds3d_hub.hub import card
+from nds3d_hub.spec import ModelSpec, Score
+
+if TYPE_CHECKING:
+    from nds3d_hub.workflows.predict import Prediction
+
+
+def show_json(value: Any) -> None:
+    print(json.dumps(value, indent=2, default=str))
+
+
+def show_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Cells are text, never markup. The first column is never cut, so that names can be copied."""
+    columns = [
+        Column(Text(title), no_wrap=not i, overflow="fold") for i, title in enumerate(header)
+    ]
+    table = Table(*columns, box=None, show_header=any(header), pad_edge=False)
+    for row in rows:
+        table.add_row(*(Text(str(cell)) for cell in row))
+    console = Console()
+    if not console.is_terminal:
+        console.width = 120
+    console.print(table)
+    console.print()
+
+
+def show_score(score: Score) -> None:
+    show_table(("Protocol", score.protocol.dataset), card.protocol_rows(score.protocol))
+    show_table(card.CLASS_HEADER, card.class_rows(score))
+    show_table(("", ""), [(name, card.figure(x)) for name, x in card.headlines(score).items()])
+
+
+def accuracies(spec: ModelSpec) -> str:
+    return ", ".join(f"{s.protocol.dataset} {s.overall_accuracy:.3f}" for s in spec.scores)
+
+
+def show_spec(spec: ModelSpec) -> None:
+    limits = [("Limit", line) for line in card.limits(spec)]
+    show_table(
+        ("Model", spec.name), [*card.facts(spec), *limits, ("Reproduce", spec.training.command)]
+    )
+    for score in spec.scores:
+        show_score(score)
+
+
+def show_prediction(prediction: "Prediction", as_json: bool) -> None:
+    if as_json:
+        show_json(asdict(prediction))
+        return
+    total = sum(prediction.area_m2.values()) or 1
+    show_table(
+        ("Class", "Area (m2)", "Share"),
+        [
+            (name, f"{area:,.0f}", f"{area / total:.1%}")
+            for name, area in prediction.area_m2.items()
+        ],
+    )
+    for path in prediction.files.values():
+        print(f"Wrote {path}")

@@ -1,0 +1,73 @@
+"""Figures from a confusion matrix, whose rows are the true classes."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nds3d_hub.geo.grid import Labels
+from nds3d_hub.spec import NO_DATA, ClassScore, Protocol, Score
+
+Confusion = NDArray[np.int64]
+
+
+def erode(labels: Labels, radius_px: int) -> Labels:
+    """Unlabel every pixel that has another class within a disc of ``radius_px``."""
+    padded = np.pad(labels, radius_px, constant_values=NO_DATA)
+    rows, columns = labels.shape
+    near_other = np.zeros(labels.shape, bool)
+    for down, right in np.ndindex(2 * radius_px + 1, 2 * radius_px + 1):
+        if math.hypot(down - radius_px, right - radius_px) <= radius_px:
+            other = padded[down : down + rows, right : right + columns]
+            near_other |= (other != labels) & (other != NO_DATA)
+    return np.where(near_other, np.uint8(NO_DATA), labels)
+
+
+def confusion(true: Labels, predicted: Labels, classes: int) -> Confusion:
+    """Count the pixels that have both a label and a prediction."""
+    scored = (true != NO_DATA) & (predicted != NO_DATA)
+    pairs = true[scored].astype(np.int64) * classes + predicted[scored]
+    return np.bincount(pairs, minlength=classes**2).reshape(classes, classes).astype(np.int64)
+
+
+def balanced(matrix: Confusion) -> dict[str, float] | None:
+    """The six metrics for class 1 against class 0, with each class weighing half.
+
+    None unless there are two classes and both occur.
+    """
+    if len(matrix) != 2 or not matrix.sum(axis=1).all():
+        return None
+    (tn, fp), (fn, tp) = (matrix / matrix.sum(axis=1, keepdims=True)).tolist()
+    return {
+        "accuracy": (tp + tn) / 2,
+        "precision": tp / (tp + fp) if tp else 0.0,
+        "recall": tp,
+        "f1 score": 2 * tp / (2 * tp + fp + fn),
+        "false negative rate": fn,
+        "false positive rate": fp,
+    }
+
+
+def summarise(matrix: Confusion, classes: Sequence[str], protocol: Protocol) -> Score:
+    """All figures. Means run over the protocol's classes."""
+    hits, total = np.diag(matrix), matrix.sum()
+    errors = matrix.sum(axis=0) + matrix.sum(axis=1) - 2 * hits
+    by_class = {
+        name: ClassScore(
+            f1=2 * hit / (2 * hit + wrong) if hit + wrong else None,
+            iou=hit / (hit + wrong) if hit + wrong else None,
+            accuracy=1 - wrong / total,
+        )
+        for name, hit, wrong in zip(classes, hits, errors, strict=True)
+    }
+    averaged = [by_class[name] for name in protocol.averaged]
+    return Score(
+        protocol=protocol,
+        overall_accuracy=hits.sum() / total,
+        mean_f1=sum(score.f1 or 0 for score in averaged) / max(len(averaged), 1),
+        mean_iou=sum(score.iou or 0 for score in averaged) / max(len(averaged), 1),
+        classes=by_class,
+        confusion=matrix.tolist(),
+        balanced=balanced(matrix),
+    )

@@ -1,0 +1,1 @@
+"""Checkpoints: their format, their catalogue and their cards."""

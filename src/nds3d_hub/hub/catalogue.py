@@ -1,0 +1,75 @@
+"""The catalogue is the folder of shipped checkpoints. Reading it loads no model."""
+
+import difflib
+import json
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from nds3d_hub.errors import CheckpointError
+from nds3d_hub.outputs import PathLike
+from nds3d_hub.recipe import list_recipes
+from nds3d_hub.spec import FORMAT_VERSION, ModelSpec, explain
+
+logger = logging.getLogger(__name__)
+
+FOLDER = Path(__file__).parents[1] / "checkpoints"
+CONFIG, WEIGHTS, CARD = "config.json", "model.safetensors", "README.md"
+
+
+def list_models() -> list[str]:
+    """The names of the shipped checkpoints."""
+    return sorted(path.parent.name for path in FOLDER.glob(f"*/{CONFIG}"))
+
+
+def locate(source: PathLike) -> Path:
+    """The folder of a checkpoint that is given by name or by path."""
+    folder = Path(source).expanduser()
+    if source in list_models():
+        if (folder / CONFIG).exists():
+            logger.warning("Using the shipped %s. For the folder, write ./%s", source, source)
+        return FOLDER / source
+    if folder.name in (CONFIG, WEIGHTS) and folder.is_file():
+        folder = folder.parent
+    if (folder / CONFIG).is_file():
+        return folder
+    if source in list_recipes():
+        raise CheckpointError(
+            f"The weights of {source} are not shipped, but its recipe is. Train it with: "
+            f"nds3d train {source} --root data --out runs/{source}"
+        )
+    if folder.exists():
+        raise CheckpointError(f"{folder} is no checkpoint: a folder with {CONFIG} and {WEIGHTS}.")
+    close = difflib.get_close_matches(str(source), list_models(), n=1)
+    hint = f"Did you mean {close[0]}?" if close else "`nds3d list` shows the models."
+    raise CheckpointError(f"{source} is neither a shipped model nor a folder. {hint}")
+
+
+def read_spec(source: PathLike) -> ModelSpec:
+    """The spec of a checkpoint that is given by name or by path."""
+    path = locate(source) / CONFIG
+    try:
+        fields = json.loads(path.read_bytes())
+        if fields["format_version"] > FORMAT_VERSION:
+            raise CheckpointError(
+                f"{path} has format version {fields['format_version']}, and this release reads "
+                f"up to {FORMAT_VERSION}. Upgrade nds3d-hub."
+            )
+        return ModelSpec.model_validate(fields)
+    except ValidationError as error:
+        raise CheckpointError(f"{path} is damaged: {explain(error)}") from error
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise CheckpointError(f"{path} is damaged, or not one of ours ({error!r}).") from error
+
+
+def fitting_models(bands: Sequence[str], height: bool) -> list[str]:
+    """The shipped models that need no more than this; first those that use most, then the best."""
+    specs = [
+        spec
+        for spec in map(read_spec, list_models())
+        if set(spec.bands) <= set(bands) and (height or spec.height is None)
+    ]
+    specs.sort(key=lambda spec: (spec.channels, sum(s.mean_f1 for s in spec.scores)), reverse=True)
+    return [spec.name for spec in specs]

@@ -1,4 +1,4 @@
-"""Datasets and pretrained models that map buildings and land cover from aerial images and height."""
+"""Datasets and pretrained models that map land cover from aerial images and height."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

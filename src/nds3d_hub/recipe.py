@@ -47,11 +47,11 @@ class Augmentation(Record):
     turn: Literal["none", "quarter", "any"] = "none"
     scale: tuple[float, float] = (1.0, 1.0)
     stretch: bool = False
-    colour: float = Field(0, ge=0, le=5)
+    colour: float = Field(default=0, ge=0, le=5)
     band_mix: Share = 0
     blur: Share = 0
     image_dropout: Share = 0
-    height_scale: float = Field(0, ge=0, le=2)
+    height_scale: float = Field(default=0, ge=0, le=2)
     bare_trees: Share = 0
     flat_ground: Share = 0
 
@@ -77,11 +77,11 @@ class NetworkSettings(Record):
     crop_px: int = Field(ge=64, le=1024, multiple_of=32)
     optimiser: Literal["muon", "adamw", "sgd"]
     learning_rate: float = Field(gt=0)
-    weight_decay: float = Field(0, ge=0)
+    weight_decay: float = Field(default=0, ge=0)
     schedule: Literal["decay", "constant"] = "decay"
     class_weight_power: Share = 0.5
     loss_weight: Share = 0.6
-    dropout: float = Field(0.2, ge=0, lt=1)
+    dropout: float = Field(default=0.2, ge=0, lt=1)
     augment: Augmentation = Augmentation()
 
 
@@ -95,9 +95,9 @@ class SvmSettings(Record):
     """
 
     pixels: int = Field(ge=10)
-    c: float = Field(1.0, gt=0)
-    gamma: float = Field(1.0, gt=0)
-    basis_size: int = Field(400, ge=0)
+    c: float = Field(default=1.0, gt=0)
+    gamma: float = Field(default=1.0, gt=0)
+    basis_size: int = Field(default=400, ge=0)
 
 
 class Recipe(Record):
@@ -114,8 +114,8 @@ class Recipe(Record):
     height: HeightKind | Literal["none"]
     gsd_m: float = Field(ge=0.01, le=100)
     terrain: Terrain = Terrain()
-    seed: int = Field(0, ge=0, lt=2**31)
-    tile_fraction: float = Field(1.0, gt=0, le=1)
+    seed: int = Field(default=0, ge=0, lt=2**31)
+    tile_fraction: float = Field(default=1.0, gt=0, le=1)
     match_colours: bool = True
     train: Selection
     test: tuple[Selection, ...] = ()
@@ -146,6 +146,8 @@ def _merge(base: Table, changes: Table) -> Table:
     merged = dict(base)
     for key, value in changes.items():
         both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
+        # A choice of tiles that names its dataset is whole, and inherits no tiles or split.
+        both_tables = both_tables and "dataset" not in value
         merged[key] = _merge(base[key], value) if both_tables else value
     return merged
 

@@ -31,9 +31,9 @@ def explain(error: ValidationError) -> str:
 class Terrain(Record):
     """How the ground under a lone DSM is estimated. A model learns the errors of these settings."""
 
-    gsd_m: float = Field(1.0, ge=0.5, le=10)
-    radius_m: float = Field(40.0, ge=2, le=200)
-    slope: float = Field(0.15, gt=0, le=1)
+    gsd_m: float = Field(default=1.0, ge=0.5, le=10)
+    radius_m: float = Field(default=40.0, ge=2, le=200)
+    slope: float = Field(default=0.15, gt=0, le=1)
 
 
 class Inputs(Record):
@@ -49,7 +49,7 @@ class Inputs(Record):
 
     bands: tuple[str, ...] = Field(max_length=32)
     height: HeightKind | None
-    gsd_m: float | None = Field(None, ge=0.01, le=100)
+    gsd_m: float | None = Field(default=None, ge=0.01, le=100)
     terrain: Terrain = Terrain()
     reference_colours: tuple[tuple[float, float], ...] | None = None
 
@@ -153,7 +153,7 @@ class ModelSpec(Inputs):
     name: Name
     architecture: Architecture
     gsd_m: float = Field(ge=0.01, le=100)
-    window_px: int | None = Field(None, ge=32, le=1024, multiple_of=32)
+    window_px: int | None = Field(default=None, ge=32, le=1024, multiple_of=32)
     basis: Basis | None = None
     classes: tuple[str, ...] = Field(min_length=2, max_length=NO_DATA)
     class_colours: tuple[tuple[Byte, Byte, Byte], ...]

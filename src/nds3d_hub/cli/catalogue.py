@@ -6,6 +6,7 @@ from typer import Option
 
 from nds3d_hub.cli import options as o
 from nds3d_hub.cli.printing import accuracies, show_json, show_spec, show_table
+from nds3d_hub.hub.card import render_card
 from nds3d_hub.hub.catalogue import list_models, read_spec
 from nds3d_hub.recipe import list_recipes
 
@@ -31,10 +32,16 @@ def list_(
         )
 
 
-def info(model: o.Model, json: o.Json = False) -> None:
+def info(
+    model: o.Model,
+    card: Annotated[bool, Option("--card", help="Print its card, in Markdown.")] = False,
+    json: o.Json = False,
+) -> None:
     """Show a model's inputs, classes, scores and limits."""
     spec = read_spec(model)
     if json:
         show_json(spec.model_dump(mode="json"))
+    elif card:
+        print(render_card(spec), end="")
     else:
         show_spec(spec)

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from nds3d_hub import __version__
-from nds3d_hub.cli import catalogue, mapping, research
+from nds3d_hub.cli import catalogue, mapping, research, studies
 from nds3d_hub.errors import Nds3dError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -20,6 +20,7 @@ app.command()(mapping.ndsm)
 app.command()(research.train)
 app.command()(research.evaluate)
 app.command()(research.score_urban3d)
+app.command()(studies.study)
 
 
 def _show_version(asked: bool) -> None:
@@ -35,14 +36,14 @@ def _overview(
     """Map buildings and land cover from aerial images and height."""
 
 
-def main() -> None:
+def run(command: typer.Typer) -> None:
     messages = logging.getLogger("nds3d_hub")
     messages.handlers = [logging.StreamHandler()]
     messages.setLevel(logging.INFO)
     # Being told to stop cleans up as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        app()
+        command()
     except Nds3dError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(1)
@@ -50,3 +51,7 @@ def main() -> None:
         if stop.code == 128 + signal.SIGINT:
             print("Stopped.", file=sys.stderr)
         raise
+
+
+def main() -> None:
+    run(app)

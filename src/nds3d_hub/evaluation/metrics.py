@@ -49,11 +49,11 @@ def balanced(matrix: Confusion) -> dict[str, float] | None:
     }
 
 
-def summarise(matrix: Confusion, classes: Sequence[str], protocol: Protocol) -> Score:
-    """All figures. Means run over the protocol's classes."""
+def class_scores(matrix: Confusion, classes: Sequence[str]) -> dict[str, ClassScore]:
+    """F1, IoU and one-against-rest accuracy for each class."""
     hits, total = np.diag(matrix), matrix.sum()
     errors = matrix.sum(axis=0) + matrix.sum(axis=1) - 2 * hits
-    by_class = {
+    return {
         name: ClassScore(
             f1=2 * hit / (2 * hit + wrong) if hit + wrong else None,
             iou=hit / (hit + wrong) if hit + wrong else None,
@@ -61,10 +61,15 @@ def summarise(matrix: Confusion, classes: Sequence[str], protocol: Protocol) -> 
         )
         for name, hit, wrong in zip(classes, hits, errors, strict=True)
     }
+
+
+def summarise(matrix: Confusion, classes: Sequence[str], protocol: Protocol) -> Score:
+    """All figures. Means run over the protocol's classes."""
+    by_class = class_scores(matrix, classes)
     averaged = [by_class[name] for name in protocol.averaged]
     return Score(
         protocol=protocol,
-        overall_accuracy=hits.sum() / total,
+        overall_accuracy=np.trace(matrix) / matrix.sum(),
         mean_f1=sum(score.f1 or 0 for score in averaged) / max(len(averaged), 1),
         mean_iou=sum(score.iou or 0 for score in averaged) / max(len(averaged), 1),
         classes=by_class,

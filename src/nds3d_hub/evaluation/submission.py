@@ -43,7 +43,7 @@ class Predictions:
             missing = [tile for tile in tiles if tile not in self._records]
         if missing:
             raise InputError(
-                f"{source} lacks {', '.join(missing)}. Add them, or choose tiles by --split or --city."
+                f"{source} lacks {', '.join(missing)}. Add them, or narrow with --split or --city."
             )
 
     def __getitem__(self, tile: str) -> Instances:

@@ -73,11 +73,17 @@ def ask_for_bands(file: RasterFile, count: int, reason: str = "") -> InputError:
 
 
 def looks_like_false_colour(pixels: Floats) -> bool:
-    """Whether three bands (3 x N) show plants as red, as they do with near infrared first.
+    """Whether the first of three bands (3 x N) looks like near infrared.
 
-    Red roofs and red soil do so too, but there the second band is well above the third.
+    Plants are then red and hardly anything is green, and the first band goes its own way while
+    the visible two move together. Red roofs and red soil alone do not give this pattern.
     """
     first, second, third = pixels
-    red = (first > 1.25 * np.maximum(second, third)) & (third > 0.85 * second)
-    green = (second > 1.08 * first) & (second > 1.08 * third)
-    return bool(red.mean() > 0.03 and red.mean() > 2 * green.mean())
+    red = np.mean(
+        (first > 1.15 * np.maximum(second, third)) & (first - second > 2 * (second - third))
+    )
+    green = np.mean(second > 1.2 * np.maximum(first, third))
+    with np.errstate(invalid="ignore", divide="ignore"):
+        unlike = 1 - np.asarray(np.corrcoef(pixels))
+    apart = unlike[0, 1] / (unlike[1, 2] + 1e-4)
+    return bool(red > 2 * green and ((apart > 4 and red > 0.01) or (apart > 1.2 and red > 0.1)))

@@ -152,7 +152,7 @@ class Grid:
         own_x, own_y = max(abs(t.a), abs(t.b)), max(abs(t.d), abs(t.e))
         if abs(own_x / step_x - 1) < 0.01 and abs(own_y / step_y - 1) < 0.01:
             step_x, step_y = own_x, own_y
-        xs, ys = t @ (np.array([0, 1, 0, 1]) * self.width, np.array([0, 0, 1, 1]) * self.height)
+        xs, ys = np.transpose([t @ (x, y) for x in (0, self.width) for y in (0, self.height)])
         return replace(
             self,
             transform=Affine(step_x, 0, xs.min(), 0, -step_y, ys.max()),
@@ -168,7 +168,7 @@ class Grid:
         ramp, ones = np.linspace(0, 1, 8, endpoint=False), np.ones(8)
         columns = np.concatenate([ramp, ones, 1 - ramp, 0 * ones]) * self.width
         rows = np.concatenate([0 * ones, ramp, ones, 1 - ramp]) * self.height
-        xs, ys = self.transform @ (columns, rows)
+        xs, ys = np.reshape(self.transform, (3, 3))[:2] @ [columns, rows, np.ones(32)]
         if self.crs is not None and frame.crs is not None and self.crs != frame.crs:
             xs, ys = _transformer(self.crs.wkt, frame.crs.wkt).transform(xs, ys)
         if not np.isfinite([xs, ys]).all():

@@ -60,7 +60,7 @@ def draw_panels(
     for axis, title in zip(axes, titles, strict=True):
         axis.set(xticks=[], yticks=[], title=title if show_titles else "")
     if maps:
-        keys = [Patch(facecolor=np.divide(colour, 255), edgecolor="grey") for colour in colours]
+        keys = [Patch(facecolor=f"#{bytes(colour).hex()}", edgecolor="grey") for colour in colours]
         names = [name.replace("$", r"\$") for name in classes]
         figure.legend(keys, names, loc="outside lower center", ncols=6, frameon=False)
     if suptitle:

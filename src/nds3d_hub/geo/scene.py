@@ -167,7 +167,7 @@ class Scene:
         values = self._labels.read(
             box or self.grid.box, lambda block: self._label_layer.read(self.grid.cut(block), True)
         )
-        return np.nan_to_num(values[0], nan=NO_DATA).astype(np.uint8)
+        return np.asarray(np.nan_to_num(values[0], nan=NO_DATA), np.uint8)
 
     def labels_on(self, grid: Grid) -> Labels:
         """The labels on any grid, usually their own."""
@@ -254,8 +254,8 @@ def _height_bands(
         raise InputError("Both ndsm and dsm are given. Give one of them.")
     bands = {
         role: [(file, height_band(file)) for file in files[role]]
-        for role in ("ndsm", "dsm", "dtm")
-        if role in files
+        for role in files
+        if role in ("ndsm", "dsm", "dtm")
     }
     inside = [
         (file, names[file.path].index("ndsm"))

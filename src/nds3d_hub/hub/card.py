@@ -87,7 +87,7 @@ def facts(spec: ModelSpec) -> list[tuple[str, str]]:
 
 def limits(spec: ModelSpec) -> list[str]:
     lines = [
-        f"It has seen only {spec.training.city}. Expect lower scores elsewhere, and in other seasons.",
+        f"It has seen only {spec.training.city}. Other places and seasons will score lower.",
         *spec.training.notes,
     ]
     if unlearnt := spec.training.unlearnt_classes:
@@ -108,7 +108,7 @@ def limits(spec: ModelSpec) -> list[str]:
             f"Its {spec.basis.size} support vectors are training pixels. Do not pass it on unless "
             "you may pass on the data."
             if spec.basis.holds_training_pixels
-            else f"It is reduced to {spec.basis.size} fitted vectors, none of them a training sample."
+            else f"It is reduced to {spec.basis.size} fitted vectors. None is a training sample."
         )
     return lines
 

@@ -48,7 +48,7 @@ class SegNet(HubModel):
             x, indices = functional.max_pool2d(block(x), 2, return_indices=True)
             places.append(indices)
         for block in self.decoder:
-            x = block(functional.max_unpool2d(x, places.pop(), 2))
+            x = block(functional.max_unpool2d(x, places.pop(), (2, 2)))
         scores: Tensor = self.head(x)
         return scores
 

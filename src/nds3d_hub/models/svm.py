@@ -51,7 +51,7 @@ class SVM5x5(HubModel):
         # Below -60 the kernel is nothing, and denormal numbers would slow everything down.
         parts = [
             (rows @ right.T).clamp_(min=-60).exp_() @ self.weights
-            for rows in left.split(max(256, CHUNK // len(right)))
+            for rows in torch.split(left, max(256, CHUNK // len(right)))
         ]
         return torch.cat(parts) + self.intercepts
 
@@ -65,7 +65,9 @@ class SVM5x5(HubModel):
 
     def scores(self, prepared: Tensor) -> Tensor:
         count, _, _, columns = prepared.shape
-        strips = self.neighbourhoods(prepared).split(max(1, 2**16 // (count * columns)), dim=1)
+        strips = torch.split(
+            self.neighbourhoods(prepared), max(1, 2**16 // (count * columns)), dim=1
+        )
         votes = [
             self.votes(strip.flatten(3).flatten(0, 2)).view(count, -1, columns, self.num_classes)
             for strip in strips

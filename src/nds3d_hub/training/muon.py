@@ -13,7 +13,7 @@ from torch import Tensor
 def orthogonalise(matrix: Tensor) -> Tensor:
     """Push all singular values towards 1 with five Newton-Schulz steps."""
     tall = matrix.shape[0] > matrix.shape[1]
-    x = matrix.T if tall else matrix
+    x: Tensor = matrix.T if tall else matrix
     x = x / (x.norm() + 1e-12)
     gram = x @ x.T
     # The steps act on the small Gram matrix, so the wide one is multiplied only once.

@@ -115,7 +115,11 @@ def fit_network(
             ).fit(task, loader)
 
     unlearnt: list[int] = (weights == 0).nonzero().flatten().tolist()
-    head = [module for module in model.cpu().head.modules() if isinstance(module, nn.Conv2d)][-1]
+    head = [
+        module
+        for module in model.cpu().get_submodule("head").modules()
+        if isinstance(module, nn.Conv2d)
+    ][-1]
     assert head.bias is not None
     with torch.no_grad():
         head.weight[unlearnt], head.bias[unlearnt] = 0, -100

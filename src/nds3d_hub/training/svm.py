@@ -78,20 +78,24 @@ def adopt(model: SVM5x5, svc: SVC) -> None:
 
 
 def reduce_basis(model: SVM5x5, samples: Tensor, others: Tensor, size: int, seed: int) -> None:
-    """Replace the support vectors by their cluster means, weighted to give the same decisions.
+    """Replace the support vectors by cluster means, weighted to give the same decisions.
 
     Args:
         samples: What the SVM was fitted on. No new vector equals one of these.
         others: The features to imitate the decisions on.
     """
     targets = model.decisions(others).double()
-    clusters = max(1, min(size, len(model.basis) // (2 * MIN_CLUSTER)))
+    # Where the support vectors are too few to fill the clusters, other pixels join them.
+    lacking = max(0, 4 * MIN_CLUSTER * size - len(model.basis))
+    joining = np.random.default_rng(seed).permutation(len(others))[:lacking]
+    pool = torch.cat([model.basis, others[joining]])
+    clusters = max(1, min(size, len(pool) // (2 * MIN_CLUSTER)))
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # Flat ground repeats itself.
-        means = KMeans(clusters, n_init=1, random_state=seed).fit(model.basis.numpy())
+        means = KMeans(clusters, n_init=1, random_state=seed).fit(pool.numpy())
     basis = torch.from_numpy(means.cluster_centers_)
     members = torch.from_numpy(np.bincount(means.labels_, minlength=clusters))
-    nearest = torch.stack([(samples - vector).abs().amax(dim=1).min() for vector in basis])
+    nearest = torch.cdist(basis, torch.cat([samples, pool]), p=torch.inf).amin(dim=1)
     basis = basis[(members >= MIN_CLUSTER) & (nearest > 1e-3)]
     if not len(basis):
         raise DatasetError("Too few distinct pixels to reduce the SVM. Raise svm.pixels.")

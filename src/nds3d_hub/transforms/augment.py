@@ -75,7 +75,8 @@ class Augment(nn.Module):
     def _move(self, sample: dict[str, Tensor], rng: Generator) -> dict[str, Tensor]:
         settings, image = self.settings, sample["image"]
         rows, columns = (self.size_px, self.size_px) if self.size_px else image.shape[1:]
-        scales = np.exp(rng.uniform(*np.log(settings.scale), size=2 if settings.stretch else 1))
+        low, high = np.log(settings.scale)
+        scales = np.exp(rng.uniform(low, high, size=2 if settings.stretch else 1))
         matrix = np.eye(2) / scales
         if settings.turn != "none":
             # A quarter turn would not fit a sample that is not square.

@@ -9,6 +9,7 @@ import numpy as np
 
 from nds3d_hub.errors import InputError, MissingInputError
 from nds3d_hub.geo.files import Source, close_files
+from nds3d_hub.geo.grid import Floats, Labels
 from nds3d_hub.geo.scene import Scene
 from nds3d_hub.geo.writing import CogWriter, category_names, forget_sidecars, sidecar
 from nds3d_hub.hub.catalogue import fitting_models
@@ -127,7 +128,7 @@ def _write(engine: Engine, scene: Scene, files: dict[str, Path]) -> list[int]:
                     CogWriter(drafts[name], grid, descriptions[name], palette, MODEL=spec.name)
                 )
             for piece in engine.sweep(scene, grid):
-                layers = {
+                layers: dict[str, Labels | Floats] = {
                     "out": piece.classes[None],
                     "probabilities": piece.probabilities,
                     "relative_height": piece.height,

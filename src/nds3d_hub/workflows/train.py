@@ -101,7 +101,7 @@ def train(
 
 
 def _test_sets(plan: Recipe, root: PathLike) -> list[TileDataset]:
-    """Opened before training, so that a missing tile costs no hours. Another dataset is optional."""
+    """Opened first, so that a missing tile costs no hours. Another dataset is optional."""
     tests = []
     for selection in plan.test:
         try:

@@ -1,0 +1,1 @@
+"""The papers' experiments, each as resumable trials that end in a CSV, a table and a plot."""

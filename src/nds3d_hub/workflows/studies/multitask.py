@@ -1,0 +1,52 @@
+"""Schmitz et al.: height as an input or as a second task, by weight decay and loss weight."""
+
+from pathlib import Path
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from nds3d_hub.datasets.selection import open_selection
+from nds3d_hub.evaluation.evaluate import evaluate
+from nds3d_hub.workflows.studies.runner import Report, Row, Study, Trial, markdown
+
+NAME = "multitask"
+
+
+def _measure(trial: Trial, study: Study, folder: Path) -> list[Row]:
+    recipe = trial.recipe
+    dataset = open_selection(recipe.test[0], study.root, like=recipe.inputs)
+    score = evaluate(trial.model(study, folder), dataset, device=study.device)
+    return [{"accuracy": score.overall_accuracy, "height_correlation": score.height_correlation}]
+
+
+def multitask(study: Study) -> Report:
+    """Train the 28 cells of the paper's table, and score them in the training city."""
+    trials = []
+    for cell in pd.read_csv(Path(__file__).with_name("schmitz.csv")).to_dict("records"):
+        setting = cell["setting"]
+        changes = study.changes | {"network.weight_decay": cell["weight_decay"]}
+        name = f"fcdensenet56-isprs-{setting}"
+        if setting.startswith("w "):
+            name = "fcdensenet56-multitask-isprs-irrg"
+            changes["network.loss_weight"] = float(setting.removeprefix("w "))
+        labels = {str(key): value for key, value in cell.items()}
+        trials.append(Trial(_measure, name + "-paper" * study.paper, labels, changes))
+    rows = study.run(NAME, trials)
+
+    cells = rows["accuracy"].map("{:.4f}".format) + rows["paper"].map(" ({:.4f})".format)
+    wide = rows.assign(cell=cells).pivot(index="weight_decay", columns="setting", values="cell")
+    wide = wide.rename(index="{:g}".format).reset_index()
+    summary = f"Overall accuracy, with the paper's in brackets.\n\n{markdown(wide)}"
+
+    figure = Figure((10, 3.8), layout="constrained")
+    axes = figure.subplots(1, 2, sharey=True)
+    for axis, column, title in zip(
+        axes, ("accuracy", "paper"), ("Here", "Schmitz et al."), strict=True
+    ):
+        for decay, line in rows.groupby("weight_decay"):
+            axis.plot(line["setting"], line[column], "o", label=f"{decay:g}")
+        axis.set_title(title)
+        axis.grid(alpha=0.3)
+    axes[0].set_ylabel("Overall accuracy")
+    axes[1].legend(title="Weight decay", frameon=False)
+    return study.report(NAME, rows, summary, figure)

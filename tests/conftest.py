@@ -1,0 +1,71 @@
+import os
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import builders
+import pytest
+from hypothesis import settings
+
+import nds3d_hub
+from nds3d_hub.cli.main import main
+
+settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def town():
+    return builders.town(256, 288)
+
+
+@pytest.fixture(scope="session")
+def clean(town, tmp_path_factory):
+    """The town's layers as tidy files."""
+    folder = tmp_path_factory.mktemp("clean")
+    names = {"descriptions": builders.IRRG}
+    return SimpleNamespace(
+        image=builders.write(folder / "image.tif", town.image[:3], edit=names),
+        dsm=builders.write(folder / "dsm.tif", town.dsm),
+        dtm=builders.write(folder / "dtm.tif", town.dtm),
+        ndsm=builders.write(folder / "ndsm.tif", (town.dsm - town.dtm).clip(0)),
+    )
+
+
+@pytest.fixture(scope="session")
+def lite():
+    return nds3d_hub.load(builders.LITE)
+
+
+@pytest.fixture(scope="session")
+def generated(tmp_path_factory):
+    """A folder for each dataset, generated in the official layouts."""
+    root = tmp_path_factory.mktemp("generated")
+    builders.make_vaihingen(root / "vaihingen")
+    builders.make_potsdam(root / "potsdam")
+    builders.make_urban3d(root / "urban3d")
+    return root
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The excerpts of the real benchmarks."""
+    if not os.environ.get("NDS3D_DATA"):
+        pytest.skip("NDS3D_DATA is not set")
+    return Path(os.environ["NDS3D_DATA"])
+
+
+@pytest.fixture
+def nds3d(monkeypatch, capsys):
+    """Run the command in this process."""
+
+    def run(*arguments, entry=main):
+        monkeypatch.setattr(sys, "argv", ["nds3d", *map(str, arguments)])
+        monkeypatch.setattr("signal.signal", lambda *_: None)
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as stop:
+            entry()
+        out, err = capsys.readouterr()
+        return SimpleNamespace(code=stop.value.code, out=out, err=err)
+
+    return run

@@ -1,0 +1,87 @@
+import numpy as np
+import pytest
+import torch
+from builders import IRRG, untrained
+from torch import nn
+
+import nds3d_hub
+from nds3d_hub.errors import InputError
+from nds3d_hub.models import build
+from nds3d_hub.spec import Inputs
+from nds3d_hub.transforms import SDSM
+
+KINDS = [
+    ("segnet", IRRG, "ndsm"),
+    ("segnet-lite", (), "ndsm"),
+    ("svm5x5", IRRG, "ndsm"),
+    ("fcdensenet56", IRRG, "sdsm"),
+    ("fcdensenet56-multitask", IRRG, None),
+]
+
+
+def count(parameters):
+    return sum(parameter.numel() for parameter in parameters)
+
+
+@pytest.mark.parametrize(("lite", "weights"), [(False, 29_422_656), (True, 1_176_336)])
+def test_segnet_has_the_papers_weights(lite, weights):
+    layers = nds3d_hub.segnet(in_channels=3, lite=lite).modules()
+    assert count(layer.weight for layer in layers if isinstance(layer, nn.Conv2d)) == weights
+
+
+@pytest.mark.parametrize(("channels", "parameters"), [(3, 1_375_830), (4, 1_376_262)])
+def test_fcdensenet_has_the_papers_parameters(channels, parameters):
+    assert count(nds3d_hub.fcdensenet56(in_channels=channels).parameters()) == parameters
+
+
+def test_multitask_repeats_only_the_last_block_and_head():
+    block = sum(2 * width + 9 * width * 12 + 12 for width in (144, 156, 168, 180))
+    assert count(nds3d_hub.fcdensenet56_multitask().parameters()) == 1_375_830 + block + 193
+
+
+@pytest.mark.parametrize(("architecture", "bands", "height"), KINDS)
+def test_any_size_in_and_the_same_after_saving(architecture, bands, height, tmp_path):
+    model = nds3d_hub.load(untrained(tmp_path, architecture, bands, height))
+    channels = model.spec.channels
+    assert isinstance(model, nn.Module)
+    assert not model.training
+    for size in [(1, 1), (33, 70)]:
+        image = torch.rand(2, channels, *size) * 255
+        scores = model(image)
+        assert scores.shape == (2, 6, *size)
+        assert scores.isfinite().all()
+    if architecture != "svm5x5":
+        torch.manual_seed(0)
+        original = build(architecture, model.spec, 6).eval()
+        assert (scores - original(image)).abs().mean() < 0.01 * scores.abs().mean()
+    with pytest.raises(InputError, match=f"takes N x {channels}"):
+        model(torch.zeros(1, channels + 1, 32, 32))
+
+
+@pytest.mark.parametrize(
+    ("architecture", "bands", "height"), [k for k in KINDS if k[0] != "svm5x5"]
+)
+def test_every_parameter_has_a_gradient(architecture, bands, height):
+    inputs = Inputs(bands=bands, height=height)
+    model = build(architecture, inputs, 6)
+    image = torch.rand(2, inputs.channels, 32, 32) * 255
+    outputs = model.scores_and_height(image) if "multitask" in architecture else [model(image)]
+    sum(output.square().mean() for output in outputs).backward()
+    assert [name for name, value in model.named_parameters() if value.grad is None] == []
+
+
+def test_an_sdsm_model_standardises_inside():
+    model = nds3d_hub.fcdensenet56(in_channels=4).eval()
+    image = torch.rand(1, 4, 40, 40) * 20
+    torch.testing.assert_close(model.normalise(image)[:, 3], SDSM()(image)[:, 3])
+    raised = image + torch.tensor([0, 0, 0, 300.0])[:, None, None]
+    torch.testing.assert_close(model(raised), model(image), atol=1e-3, rtol=0)
+
+
+def test_the_multitask_methods_agree():
+    model = nds3d_hub.fcdensenet56_multitask().eval()
+    image = torch.rand(1, 3, 20, 36) * 255
+    scores, height = model.scores_and_height(image)
+    assert height.shape == (1, 1, 20, 36)
+    np.testing.assert_array_equal(scores.detach(), model(image).detach())
+    np.testing.assert_array_equal(height.detach(), model.relative_height(image).detach())

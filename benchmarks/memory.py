@@ -33,7 +33,7 @@ def write_scene(folder: Path, side_px: int) -> None:
             for box in Box(0, 0, side_px, side_px).tiles(TOWN_PX):
                 axes = [axis for axis, start in enumerate(box[:2], 1) if start // TOWN_PX % 2]
                 rows, columns = box.shape
-                file.write(np.flip(values, axes)[:, :rows, :columns], window=box.ranges)
+                file.write(np.flip(values, tuple(axes))[:, :rows, :columns], window=box.ranges)
 
 
 def main(side_px: int = 20_000) -> None:

@@ -63,11 +63,10 @@ def test_a_users_text_stays_text_on_the_card(lite):
 def test_format_1_still_opens():
     """The fixture is a tiny SVM with random weights. Never regenerate it."""
     model = nds3d_hub.load(Path(__file__).parent / "formats/1")
-    image = torch.arange(4 * 3 * 4.0).reshape(1, 4, 3, 4) * 5
-    assert model(image).argmax(dim=1).flatten().tolist() == FORMAT_1_CLASSES
-
-
-FORMAT_1_CLASSES = []
+    image = torch.arange(48.0).reshape(1, 4, 3, 4) * 37 % 256
+    image[..., 2:] /= 10
+    votes = model(image)[0, :, 0].round().T.tolist()
+    assert votes == [[1, 2, 3, 4, 2, 3]] * 3 + [[2, 2, 3, 4, 1, 3]]
 
 
 @pytest.fixture

@@ -129,6 +129,13 @@ def test_a_white_border_does_not_sway_the_match(clean, town, tmp_path):
     assert scene.colour_match == Scene(clean.image, like=MATCHED).colour_match
 
 
+def test_a_white_border_does_not_darken_deep_imagery(town, tmp_path):
+    deep = town.image[:3].astype(np.uint16) * 16
+    framed = np.pad(deep, ((0, 0), (0, 100), (0, 0)), constant_values=65535)
+    image = Scene(write(tmp_path / "i.tif", framed), bands=IRRG).read().image
+    np.testing.assert_allclose(image[:, :256], town.image[:3], atol=1)
+
+
 def test_write_ndsm(clean, town, tmp_path):
     dsm = town.dsm.copy()
     dsm[:10] = -9999

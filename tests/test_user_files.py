@@ -308,6 +308,9 @@ def test_doubtful_units_are_refused(mapped, ndsm, tmp_path):
 def test_heights_in_the_wrong_role_are_refused(mapped, clean, ndsm, town, tmp_path):
     with pytest.raises(InputError, match=r"ground lies near 25. m"):
         mapped(ndsm=clean.dsm)
+    for ground_m in (4, -4):
+        with pytest.raises(InputError, match=f"ground lies near {ground_m} m"):
+            mapped(ndsm=write(tmp_path / f"lowland{ground_m}.tif", ndsm + ground_m))
     with pytest.raises(InputError, match="swapped"):
         mapped(dsm=clean.dtm, dtm=clean.dsm)
     with pytest.raises(InputError, match="vertical datum"):
@@ -365,7 +368,7 @@ def test_pixel_sizes_that_are_unknown_or_wrong(mapped, town, ndsm, tmp_path):
         mapped(**pair(Affine(3e-6, 0, 9, 0, -3e-6, 48), None))
     with pytest.raises(InputError, match="over 4 times coarser"):
         mapped(**pair(ORIGIN @ Affine.scale(4.1), UTM))
-    with pytest.raises(InputError, match="gsd says 0.5"):
+    with pytest.raises(InputError, match=r"gsd says 0\.5"):
         mapped(gsd=0.5)
 
 

@@ -23,7 +23,8 @@ Histogram = NDArray[np.float64]
 
 def full_scale(pixels: Floats) -> float:
     """The value that stands for white in imagery that is not 8-bit: reflectance, 12 bits, ..."""
-    top = float(np.percentile(pixels, 99.5))
+    painted = (pixels == pixels.max()).all(axis=0)  # A white border, at the limit of the format.
+    top = float(np.percentile(pixels if painted.all() else pixels[:, ~painted], 99.5))
     return next((scale for scale in _FULL_SCALES if top <= 1.2 * scale), top)
 
 

@@ -168,7 +168,7 @@ class Grid:
         ramp, ones = np.linspace(0, 1, 8, endpoint=False), np.ones(8)
         columns = np.concatenate([ramp, ones, 1 - ramp, 0 * ones]) * self.width
         rows = np.concatenate([0 * ones, ramp, ones, 1 - ramp]) * self.height
-        xs, ys = np.reshape(self.transform, (3, 3))[:2] @ [columns, rows, np.ones(32)]
+        xs, ys = np.array(self.transform.column_vectors).T @ [columns, rows, np.ones(32)]
         if self.crs is not None and frame.crs is not None and self.crs != frame.crs:
             xs, ys = _transformer(self.crs.wkt, frame.crs.wkt).transform(xs, ys)
         if not np.isfinite([xs, ys]).all():

@@ -1,7 +1,6 @@
 """The height of a scene: checked, above ground where asked, and without holes."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 from rasterio.features import geometry_mask
@@ -11,11 +10,12 @@ from nds3d_hub.errors import InputError
 from nds3d_hub.geo.decode import HeightDecoder
 from nds3d_hub.geo.files import RasterFile
 from nds3d_hub.geo.grid import Box, Flags, Floats, Grid
+from nds3d_hub.geo.height_checks import check_ndsm, check_pair, checked_sample, joined
 from nds3d_hub.geo.layer import Layer
 from nds3d_hub.geo.resample import resample
 from nds3d_hub.geo.survey import Survey
 from nds3d_hub.geo.terrain import EstimatedTerrain
-from nds3d_hub.geo.units import ASK_FOR_UNIT, height_units_m
+from nds3d_hub.geo.units import height_units_m
 from nds3d_hub.spec import HeightKind, Terrain
 
 # A hole in the surface is filled from its rim, as far as a roof is likely to go on.
@@ -24,9 +24,6 @@ FILL_REACH_M = 10
 BRIDGE_CELL_M, BRIDGE_REACH_M = 4, 240
 # Height files often end a pixel or two short of the image.
 EDGE_REACH_M = 2
-MAX_GROUND_M = 5
-MAX_RELIEF_M = 250
-HIGH_GROUND_M = 30
 
 
 def height_band(file: RasterFile) -> int:
@@ -72,23 +69,23 @@ class Heights:
         self.kind = kind
         self.grid = grid
         self.layers = layers
-        samples = {role: _checked(role, layer, survey) for role, layer in layers.items()}
+        samples = {role: checked_sample(role, layer, survey) for role, layer in layers.items()}
         self.surface = layers.get("ndsm") or layers["dsm"]
         self.ground: Layer | EstimatedTerrain | None = None
         self.level_m = 0.0
         if "ndsm" in layers:
             self.source = "nDSM as given"
-            _check_ndsm(self.surface, samples["ndsm"])
+            check_ndsm(self.surface, samples["ndsm"])
         elif kind == "sdsm":
             self.source = "DSM as given"
-            self.level_m = float(np.nanmedian(samples["dsm"]))
+            self.level_m = float(np.nanmedian(joined(samples["dsm"])))
         elif "dtm" in layers:
             self.source, self.ground = "DSM minus DTM", layers["dtm"]
         else:
             self.source = "DSM minus estimated terrain"
             self.ground = EstimatedTerrain(self.surface, terrain)
         if "dtm" in layers:
-            _check_pair(self.surface, layers["dtm"], samples["dsm"] - samples["dtm"])
+            check_pair(self.surface, layers["dtm"], joined(samples["dsm"]) - joined(samples["dtm"]))
 
     def read(self, box: Box) -> tuple[Floats, Flags]:
         """The heights, and where they are measured or filled from close by."""
@@ -140,58 +137,3 @@ class Heights:
 
 def _filled(metres: Floats, reach_px: int) -> Floats:
     return np.asarray(fillnodata(metres, ~np.isnan(metres), max_search_distance=reach_px))
-
-
-def _checked(role: str, layer: Layer, survey: Survey) -> Floats:
-    """Sample a layer, settle what its zeros mean, and refuse heights that cannot be metres."""
-    cells = survey.sample(layer)
-    metres = np.concatenate([cell.ravel() for cell in cells])
-    if np.isnan(metres).all():
-        raise InputError(
-            f"{layer.name} holds no height where the scene has data: it is empty there, or its "
-            f"values are not metres. {ASK_FOR_UNIT}"
-        )
-    others = metres[np.abs(metres) > 0]
-    if role != "ndsm" and others.size and np.percentile(others, 1) > HIGH_GROUND_M:
-        assert isinstance(layer.decode, HeightDecoder)
-        layer.decode = replace(layer.decode, zero_is_nodata=True)
-        for values in (metres, *cells):
-            values[values == 0] = np.nan
-    reliefs = [np.nanmax(cell) - np.nanmin(cell) for cell in cells if not np.isnan(cell).all()]
-    cell_m = survey.cells[0].gsd_m * max(max(cell.shape) for cell in survey.cells)
-    if (relief := np.median(reliefs)) > max(MAX_RELIEF_M, 2 * cell_m):
-        raise InputError(
-            f"The heights of {layer.name} typically change by {relief:.0f} within {cell_m:.0f} m, "
-            f"so their unit is not metres. {ASK_FOR_UNIT}"
-        )
-    return metres
-
-
-def _check_ndsm(layer: Layer, metres: Floats) -> None:
-    ground_m, usual_m = np.nanpercentile(metres, [1, 25])
-    others = metres[np.abs(metres) > 0]
-    if others.size and (lowest_m := np.percentile(others, 1)) > HIGH_GROUND_M:
-        ground_m = lowest_m  # Its zeros are untagged holes.
-    if ground_m > MAX_GROUND_M or usual_m < -MAX_GROUND_M:
-        raise InputError(
-            f"{layer.name} is given as an nDSM, but its ground lies near {ground_m:.0f} m, not 0. "
-            "If it is a surface model, give it as dsm (--dsm)."
-        )
-
-
-def _check_pair(dsm: Layer, dtm: Layer, above_m: Floats) -> None:
-    if np.isnan(above_m).all():
-        raise InputError(f"{dsm.name} and {dtm.name} do not overlap where they have data.")
-    low_m, high_m = np.nanpercentile(above_m, [2, 98])
-    if low_m < -1 and high_m < -low_m / 2:
-        raise InputError(
-            f"The DSM {dsm.name} lies below the DTM {dtm.name}. Are the two swapped, or in "
-            "different vertical datums?"
-        )
-    if dsm.name == dtm.name:
-        raise InputError(f"{dsm.name} is given as both DSM and DTM. Leave the DTM out.")
-    if low_m > MAX_GROUND_M:
-        raise InputError(
-            f"The DSM {dsm.name} lies {low_m:.0f} m or more above the DTM {dtm.name} nearly "
-            "everywhere. Bring them to one vertical datum and unit, or leave the DTM out."
-        )

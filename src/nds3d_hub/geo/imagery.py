@@ -8,7 +8,7 @@ from nds3d_hub.geo.bands import RGB, ask_for_bands, looks_like_false_colour
 from nds3d_hub.geo.decode import ImageDecoder
 from nds3d_hub.geo.files import RasterFile
 from nds3d_hub.geo.layer import Layer
-from nds3d_hub.geo.survey import survey
+from nds3d_hub.geo.survey import check_size, survey
 
 Names = dict[Path, tuple[str, ...]]
 
@@ -58,6 +58,7 @@ def _assume_rgb(files: list[RasterFile], names: Names, wanted: tuple[str, ...] |
         raise ask_for_bands(files[0], 3, f", and the model needs {', '.join(others)}")
     assumed = {file.path: RGB + names[file.path][3:] for file in files}
     layer = Layer(files, ImageDecoder(assumed, RGB), 3)
+    check_size(layer, layer.grid)
     pixels = survey(layer, layer.grid).pixels
     if pixels.size and looks_like_false_colour(pixels):
         raise ask_for_bands(files[0], 3, ", and they look like false colour")

@@ -19,14 +19,13 @@ from nds3d_hub.geo.imagery import open_image
 from nds3d_hub.geo.layer import Decoder, Layer
 from nds3d_hub.geo.placement import place
 from nds3d_hub.geo.resample import resample
-from nds3d_hub.geo.survey import survey
+from nds3d_hub.geo.survey import check_size, survey
 from nds3d_hub.spec import NO_DATA, Inputs
 
 logger = logging.getLogger(__name__)
 
 BLOCK_PX = 512
 MAX_COARSENESS = 4
-MAX_SIDE_PX = 200_000
 
 
 @dataclass(frozen=True)
@@ -208,11 +207,6 @@ class Scene:
         return values
 
     def _check_grids(self, heights: dict[str, Layer]) -> None:
-        if (side := max(*self.grid.shape, *self.source_grid.shape)) > MAX_SIDE_PX:
-            raise InputError(
-                f"{self.lead.name} spans {side:,} px, and the limit is {MAX_SIDE_PX:,} a side. "
-                "Map it in parts, or check that all tiles belong to one place."
-            )
         sharp = [self.image if self.inputs.bands else None, heights.get("ndsm"), heights.get("dsm")]
         for layer in filter(None, sharp):
             own_m = max(file.grid.gsd_m for file in layer.files)
@@ -221,6 +215,7 @@ class Scene:
                     f"{layer.name} has pixels of {own_m:.3g} m, over {MAX_COARSENESS} times "
                     f"coarser than the model's {self.inputs.gsd_m:g} m. Use finer data."
                 )
+        check_size(self.lead, self.grid)
         ground = shapely.union_all(self.lead.outlines(self.grid))
         for layer in filter(None, [*heights.values(), self.labels]):
             shared = ground.intersection(shapely.union_all(layer.outlines(self.grid))).area

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from nds3d_hub.errors import InputError
 from nds3d_hub.geo.grid import Box, Floats, Grid
 from nds3d_hub.geo.layer import Layer
 
+MAX_SIDE_PX = 200_000
 CELL_PX = 128
 ENOUGH_PX = 192 * CELL_PX**2
 
@@ -27,6 +29,15 @@ class Survey:
     def sample(self, layer: Layer) -> list[Floats]:
         """A one-channel layer in each cell, with NaN for no data."""
         return [layer.read(cell)[0] for cell in self.cells]
+
+
+def check_size(layer: Layer, grid: Grid) -> None:
+    """Refuse a layer that is past the limit, on its own grid or on ``grid``."""
+    if (side := max(*grid.shape, *layer.grid.shape)) > MAX_SIDE_PX:
+        raise InputError(
+            f"{layer.name} spans {side:,} px, and the limit is {MAX_SIDE_PX:,} a side. "
+            "Map it in parts, or check that all tiles belong to one place."
+        )
 
 
 def covered_cells(layer: Layer, grid: Grid, size_px: int) -> list[Box]:

@@ -3,12 +3,14 @@
 import copy
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import torch
 from affine import Affine
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
+from torch.nn.utils import fuse_conv_bn_eval
 
 from nds3d_hub.errors import InputError
 from nds3d_hub.geo.grid import Box, Floats, Grid, Labels
@@ -23,7 +25,7 @@ from nds3d_hub.spec import NO_DATA
 
 PIECE_PX = 1024
 BLOCK_PX = 256
-BATCH_PX = 256**2
+BATCH_PX = 128**2
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,9 @@ class Engine:
             raise InputError("This model has no spec. Use one from nds3d_hub.load or train.")
         self.spec = model.spec
         self.device = choose_device(device)
-        self.model = copy.deepcopy(model).eval().float().to(self.device)
+        self.model = copy.deepcopy(model).eval().float()
+        _fold_batch_norm(self.model)
+        self.model.to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self.tile_px = tile_px or model.tile_px
 
     def sweep(self, scene: Scene, grid: Grid, title: str = "Mapping") -> Iterator[Piece]:
@@ -123,6 +127,13 @@ class Engine:
                 weights[window] += weight
         inner = box.within(around)
         return total[:, *inner] / weights[inner].clamp(min=1e-6)
+
+
+def _fold_batch_norm(model: nn.Module) -> None:
+    for layers in [module for module in model.modules() if isinstance(module, nn.Sequential)]:
+        for i, (first, second) in enumerate(pairwise(list(layers))):
+            if isinstance(first, nn.Conv2d) and isinstance(second, nn.BatchNorm2d):
+                layers[i], layers[i + 1] = fuse_conv_bn_eval(first, second), nn.Identity()
 
 
 def _resample(values: Tensor, source: Grid, target: Grid) -> Tensor:

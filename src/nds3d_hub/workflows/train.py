@@ -10,10 +10,11 @@ from typing import Any
 from nds3d_hub.datasets import DatasetNotFoundError, TileDataset
 from nds3d_hub.datasets.crops import LabelledGround
 from nds3d_hub.datasets.selection import open_selection
+from nds3d_hub.errors import OutputError
 from nds3d_hub.evaluation.evaluate import evaluate
 from nds3d_hub.geo.colour import percentiles
 from nds3d_hub.hub import checkpoint
-from nds3d_hub.hub.catalogue import CARD, CONFIG, WEIGHTS, locate
+from nds3d_hub.hub.catalogue import CARD, CONFIG, WEIGHTS, list_models, locate
 from nds3d_hub.inference.device import choose_device
 from nds3d_hub.models import HubModel, svm5x5
 from nds3d_hub.outputs import PathLike, check_outputs, check_writable
@@ -138,6 +139,10 @@ def record_score(source: PathLike, score: Score) -> None:
     def subject(score: Score) -> tuple[str, frozenset[str]]:
         return score.protocol.dataset, frozenset(score.protocol.tiles)
 
+    if source in list_models():
+        raise OutputError(
+            f"{source} is part of the package. Record scores in a copy of its folder."
+        )
     folder = locate(source)
     spec = checkpoint.load(folder).spec
     scores = {subject(each): each for each in (*spec.scores, score)}

@@ -1,5 +1,7 @@
 """Peak memory of `nds3d predict` on a fully covered, generated scene with a lone DSM.
 
+The files are stored in strips, which is GDAL's default and the harder case.
+
 python benchmarks/memory.py [SIDE_PX]
 """
 
@@ -27,8 +29,8 @@ def write_scene(folder: Path, side_px: int) -> None:
         shape = side_px, side_px, len(values)
         profile = town.crs, town.transform, values.dtype
         with (
-            rasterio.Env(GDAL_CACHEMAX=2**26),
-            rasterio.open(folder / name, "w", "GTiff", *shape, *profile, tiled=True) as file,
+            rasterio.Env(GDAL_CACHEMAX=2**28),
+            rasterio.open(folder / name, "w", "GTiff", *shape, *profile) as file,
         ):
             for box in Box(0, 0, side_px, side_px).tiles(TOWN_PX):
                 axes = [axis for axis, start in enumerate(box[:2], 1) if start // TOWN_PX % 2]

@@ -149,11 +149,17 @@ def test_a_missing_test_tile_is_found_before_training(generated, tmp_path):
         ({"network.crop_px": 100}, "multiple of 32"),
         ({"architecture": "svm5x5"}, r"needs the table \[svm\]"),
         ({"name": "../x"}, "name"),
+        ({"train.dataset": "potsdam"}, "train needs tiles"),
     ],
 )
 def test_a_wrong_recipe_names_its_fault(changes, cause):
     with pytest.raises(RecipeError, match=cause):
         load_recipe(LITE, changes)
+
+
+def test_a_new_split_replaces_inherited_tiles():
+    train = load_recipe(LITE, {"train.split": "train12"}).train
+    assert (train.dataset, train.split, train.tiles) == ("vaihingen", "train12", None)
 
 
 def test_an_architectures_inputs_share_their_training():

@@ -11,6 +11,7 @@ from rasterio.warp import Resampling, calculate_default_transform, reproject
 import nds3d_hub
 from nds3d_hub import Scene
 from nds3d_hub.errors import InputError, MissingInputError
+from nds3d_hub.geo import files
 from nds3d_hub.spec import Inputs
 
 NAMED = {"descriptions": IRRG}
@@ -100,6 +101,21 @@ def test_tiles_that_are_cut_differently(mapped, expected, town, ndsm, tmp_path):
     np.testing.assert_array_equal(classes, expected)
 
 
+def test_wide_strips_are_read_through_a_copy(mapped, expected, town, ndsm, tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "MAX_STRIP_BYTES", 100)
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    shown = np.ones(expected.shape, bool)
+    shown[0, :3] = False
+    image = write(tmp_path / "i.tif", town.image[:3], mask=shown, edit=NAMED)
+    height = write(tmp_path / "h.tif", ndsm * 2, edit={"scales": [0.5]})
+    Scene(image, ndsm=height)
+    assert len(list(tmp_path.glob("nds3d-*/*.tif"))) == 2
+    classes = mapped(image=image, ndsm=height)
+    np.testing.assert_array_equal(classes != 255, shown)
+    assert (classes == expected).mean() > 0.995
+    assert not list(tmp_path.glob("nds3d-*"))
+
+
 # Bands
 
 
@@ -140,7 +156,7 @@ def test_a_hole_in_the_image_is_255(kind, mapped, expected, town, tmp_path):
             values, profile = values * ~hole, {"nodata": 0} if kind == "nodata" else {}
             values[1, 200, 200] = 0  # One dark band is no hole.
         case _:
-            values = np.where(hole, np.nan if kind == "nan" else -9999, values).astype(np.float32)
+            values = np.where(hole, np.nan if kind == "nan" else -9999.0, values).astype(np.float32)
     classes = mapped(image=write(tmp_path / "i.tif", values, **profile), bands=IRRG)
     np.testing.assert_array_equal(classes == 255, hole)
     assert (classes == expected)[~hole].mean() > 0.98

@@ -2,6 +2,7 @@
 
 import difflib
 import itertools
+import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from functools import cache, reduce
@@ -133,6 +134,8 @@ class Recipe(Record):
         is_svm = self.architecture == "svm5x5"
         if (self.svm is not None, self.network is not None) != (is_svm, not is_svm):
             raise ValueError("an SVM needs the table [svm], and a network the table [network]")
+        if not (self.train.tiles or self.train.split or self.train.city):
+            raise ValueError("train needs tiles, a split or a city")
         if not self.bands and self.height == "none":
             raise ValueError("there must be a band or a height")
         if self.architecture == "fcdensenet56-multitask" and self.height != "none":
@@ -146,9 +149,11 @@ def _merge(base: Table, changes: Table) -> Table:
     merged = dict(base)
     for key, value in changes.items():
         both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
-        # A choice of tiles that names its dataset is whole, and inherits no tiles or split.
-        both_tables = both_tables and "dataset" not in value
-        merged[key] = _merge(base[key], value) if both_tables else value
+        if both_tables and key == "train":
+            # A new choice of tiles replaces the old one, whether by list, split or city.
+            merged[key] = {"dataset": base[key].get("dataset")} | value
+        else:
+            merged[key] = _merge(base[key], value) if both_tables else value
     return merged
 
 
@@ -157,7 +162,7 @@ def _read(path: Path) -> list[Table]:
     try:
         table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
         axes = table.pop("grid", {})
-        table.setdefault("name", path.stem)
+        table.setdefault("name", re.sub(r"[^A-Za-z0-9.]+", "-", path.stem).strip("-."))
         recipes = []
         for cell in itertools.product(*axes.values()):
             choice = dict(zip(axes, cell, strict=True))

@@ -38,7 +38,9 @@ def evaluate(
     model: o.Model,
     dataset: Annotated[Literal["vaihingen", "potsdam", "urban3d"], Option(case_sensitive=False)],
     root: o.Root,
-    tiles: Annotated[str | None, Option(help="Such as 5,11. By default the test split.")] = None,
+    tiles: Annotated[
+        str | None, Option(help="Such as 5,11. For ISPRS, by default the test split.")
+    ] = None,
     split: o.Split = None,
     city: o.City = None,
     erode: Annotated[bool, Option(help="Leave class borders unscored, as ISPRS does.")] = True,

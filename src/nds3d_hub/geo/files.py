@@ -1,6 +1,7 @@
 """Finding and opening raster files, and what their headers say."""
 
 import os
+import tempfile
 import threading
 import warnings
 from collections.abc import Iterator, Sequence
@@ -13,8 +14,10 @@ from typing import Any
 import numpy as np
 import pyproj
 import rasterio
+import rasterio.shutil
 from affine import Affine
 from numpy.typing import NDArray
+from rasterio._err import CPLE_BaseError
 from rasterio.crs import CRS
 from rasterio.enums import MaskFlags
 from rasterio.errors import NotGeoreferencedWarning, RasterioError
@@ -28,6 +31,10 @@ Source = PathLike | Sequence[PathLike]
 SUFFIXES = {".tif", ".tiff", ".jp2", ".jpg", ".jpeg", ".png", ".img", ".asc"}
 PIXEL_COORDINATES = Affine(1, 0, 0, 0, -1, 0)
 GDAL_CACHE_BYTES = 256 * 2**20
+# Wider strips outgrow GDAL's cache, and every window would decode them anew.
+MAX_STRIP_BYTES = 24_000
+
+_COPIES: dict[tuple[Path, int], tempfile.TemporaryDirectory[str]] = {}
 
 
 @lru_cache(maxsize=32)
@@ -44,16 +51,29 @@ def opened(path: Path) -> Iterator[rasterio.DatasetReader]:
     try:
         with rasterio.Env(GDAL_CACHEMAX=GDAL_CACHE_BYTES, GDAL_ERROR_ON_LIBJPEG_WARNING=True):
             yield _handle(path, path.stat().st_mtime_ns, os.getpid(), threading.get_ident())
-    except (RasterioError, OSError) as error:
+    except (RasterioError, CPLE_BaseError, OSError) as error:
         raise InputError(
             f"{path} cannot be read: it is truncated, damaged or not a raster "
             f"({error.__cause__ or error})."
         ) from error
 
 
+def _tiled_copy(path: Path) -> Path:
+    with opened(path) as file:
+        key = path.resolve(), path.stat().st_mtime_ns
+        if key not in _COPIES:
+            folder = tempfile.TemporaryDirectory(prefix="nds3d-")
+            options = {"tiled": True, "compress": "zstd", "zstd_level": 1, "bigtiff": "yes"}
+            rasterio.shutil.copy(file, Path(folder.name, "tiled.tif"), "GTiff", **options)
+            _COPIES[key] = folder
+    return Path(_COPIES[key].name, "tiled.tif")
+
+
 def close_files() -> None:
-    """Let go of the files that reading has left open."""
+    """Let go of the files that reading has left open, and of their temporary copies."""
     _handle.cache_clear()
+    while _COPIES:
+        _COPIES.popitem()[1].cleanup()
 
 
 @dataclass(frozen=True)
@@ -65,6 +85,7 @@ class RasterFile:
         crs: The CRS as the file gives it.
         tags: Each band's colour interpretation.
         masked: Whether the file has a mask of its own, apart from nodata and alpha.
+        wide_strips: Whether it is stored in rows so long that it is read through a tiled copy.
     """
 
     path: Path
@@ -79,21 +100,26 @@ class RasterFile:
     offsets: tuple[float, ...]
     nodata: float | None
     masked: bool
+    wide_strips: bool
 
     @property
     def count(self) -> int:
         return len(self.tags)
 
+    @property
+    def _pixels(self) -> Path:
+        return _tiled_copy(self.path) if self.wide_strips else self.path
+
     def read(self, bands: Sequence[int], box: Box) -> NDArray[Any]:
         """Stored values. Bands count from 0."""
-        with opened(self.path) as file:
+        with opened(self._pixels) as file:
             return np.asarray(file.read([band + 1 for band in bands], window=box.ranges))
 
     def hidden(self, box: Box) -> Flags:
         """Where the file's own mask hides pixels."""
         if not self.masked:
             return np.zeros(box.shape, bool)
-        with opened(self.path) as file:
+        with opened(self._pixels) as file:
             return np.asarray(file.read_masks(1, window=box.ranges) == 0)
 
     def is_nodata(self, stored: NDArray[Any]) -> Flags:
@@ -114,12 +140,13 @@ def _horizontal(wkt: str) -> tuple[CRS | None, float]:
 def describe(path: Path) -> RasterFile:
     """Read a file's header."""
     with opened(path) as file:
-        if not file.count or file.transform.is_degenerate:
-            raise InputError(f"{path} holds no raster that can be placed. Save it as a GeoTIFF.")
+        if not file.count or file.transform.is_degenerate or "complex" in file.dtypes[0]:
+            raise InputError(f"{path} holds no plain raster. Save its layer as a GeoTIFF.")
         georeferenced = not file.transform.is_identity
         crs = file.crs if file.crs and georeferenced else None
         horizontal, unit_m = _horizontal(crs.wkt) if crs else (None, 1.0)
         transform = file.transform if georeferenced else PIXEL_COORDINATES
+        row_bytes = file.width * file.count * np.dtype(file.dtypes[0]).itemsize
         return RasterFile(
             path=path,
             grid=Grid(horizontal, transform, file.height, file.width, unit_m),
@@ -133,6 +160,7 @@ def describe(path: Path) -> RasterFile:
             offsets=file.offsets,
             nodata=file.nodata,
             masked=file.mask_flag_enums[0] == [MaskFlags.per_dataset],
+            wide_strips=file.block_shapes[0][1] == file.width and row_bytes > MAX_STRIP_BYTES,
         )
 
 

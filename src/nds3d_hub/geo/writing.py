@@ -1,5 +1,7 @@
 """Writing a raster window by window, into a Cloud-Optimised GeoTIFF."""
 
+import os
+import threading
 import warnings
 import zlib
 from collections.abc import Iterator, Sequence
@@ -20,6 +22,8 @@ from nds3d_hub.geo.files import GDAL_CACHE_BYTES, PIXEL_COORDINATES
 from nds3d_hub.geo.grid import Box, Grid
 from nds3d_hub.geo.picture import Colours
 from nds3d_hub.spec import NO_DATA
+
+_STDERR_LOCK = threading.Lock()
 
 
 def sidecar(path: Path) -> Path:
@@ -44,9 +48,26 @@ def category_names(classes: Sequence[str]) -> bytes:
 
 
 @contextmanager
+def _libtiff_muted() -> Iterator[None]:
+    """libtiff prints a line for every block that it fails to write, past all of GDAL's handlers."""
+    with _STDERR_LOCK, Path(os.devnull).open("wb") as nowhere:
+        stderr = os.dup(2)
+        try:
+            os.dup2(nowhere.fileno(), 2)
+            yield
+        finally:
+            os.dup2(stderr, 2)
+            os.close(stderr)
+
+
+@contextmanager
 def _writing(name: str) -> Iterator[None]:
     try:
-        with rasterio.Env(GDAL_CACHEMAX=GDAL_CACHE_BYTES), warnings.catch_warnings():
+        with (
+            rasterio.Env(GDAL_CACHEMAX=GDAL_CACHE_BYTES),
+            warnings.catch_warnings(),
+            _libtiff_muted(),
+        ):
             warnings.simplefilter("ignore", NotGeoreferencedWarning)
             yield
     except (RasterioError, CPLE_BaseError) as error:

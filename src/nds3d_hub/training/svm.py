@@ -1,6 +1,7 @@
 """Fitting the SVM with scikit-learn, and reducing it to vectors that may be shipped."""
 
 import itertools
+import logging
 import warnings
 
 import numpy as np
@@ -18,6 +19,8 @@ from nds3d_hub.models.svm import SIDE, SVM5x5
 from nds3d_hub.progress import progress
 from nds3d_hub.recipe import SvmSettings
 from nds3d_hub.spec import NO_DATA
+
+logger = logging.getLogger(__name__)
 
 # A fitted vector is the mean of at least this many samples, so that it gives none of them away.
 MIN_CLUSTER = 5
@@ -120,6 +123,7 @@ def fit_svm(model: SVM5x5, ground: LabelledGround, settings: SvmSettings, seed: 
     """Fit ``model`` in place on a seeded sample of pixels. Gives the classes left unlearnt."""
     rng = np.random.default_rng(seed)
     features, labels = sample_pixels(model, ground, settings.pixels, rng)
+    logger.info("Fitting on %d pixels. The time grows with the square of that.", len(labels))
     adopt(model, fit_svc(features, labels, settings))
     if settings.basis_size:
         others, _ = sample_pixels(model, ground, IMITATION_PIXELS * settings.basis_size, rng)

@@ -35,7 +35,9 @@ def write_ndsm(
         with staged(path) as draft:
             with CogWriter(draft, grid, ["ndsm"], unit="metre", SOURCE=heights.source) as writer:
                 for box in progress(covered_cells(scene.lead, grid, 1024), "nDSM", unit="tile"):
-                    writer.write(box, np.maximum(heights.measured(grid.cut(box)), 0)[None])
+                    metres = np.maximum(heights.measured(grid.cut(box)), 0)
+                    metres[~heights.covers(grid.cut(box))] = np.nan
+                    writer.write(box, metres[None])
             forget_sidecars(path)
     finally:
         close_files()

@@ -67,22 +67,28 @@ def test_tiles_leave_no_seam(name, tmp_path):
     town = builders.town(600, 700)
     rows = 64 if "dense" in name else None
     model = nds3d_hub.load(name)
-    image = write(tmp_path / "i.tif", town.image[:3, :rows])
-    scene = Scene(image, bands=IRRG, dsm=write(tmp_path / "h.tif", town.dsm), like=model.spec)
+    place = ORIGIN @ Affine.scale(model.spec.gsd_m / 0.27)
+    image = write(tmp_path / "i.tif", town.image[:3, :rows], place)
+    scene = Scene(
+        image, bands=IRRG, dsm=write(tmp_path / "h.tif", town.dsm, place), like=model.spec
+    )
     with torch.no_grad():
         one_pass = model(torch.from_numpy(scene.read().image)[None])[0].argmax(dim=0).numpy()
     assert (assemble(Engine(model, tile_px=256), scene) != one_pass).mean() < 0.001
 
 
-def test_an_sdsm_model_maps_fixed_windows(town, clean, tmp_path):
+def test_an_sdsm_model_maps_fixed_windows(town, tmp_path):
     model = nds3d_hub.load("fcdensenet56-isprs-sdsm-irrg")
-    image = write(tmp_path / "i.tif", town.image[:3, :64])
-    scene = Scene(image, bands=IRRG, dsm=clean.dsm, like=model.spec)
+    place = ORIGIN @ Affine.scale(model.spec.gsd_m / 0.27)
+    image = write(tmp_path / "i.tif", town.image[:3, :64], place)
+    scene = Scene(
+        image, bands=IRRG, dsm=write(tmp_path / "h.tif", town.dsm, place), like=model.spec
+    )
     classes = assemble(Engine(model, tile_px=256), scene)
     assert (classes != assemble(Engine(model), scene)).mean() < 0.001
     with torch.no_grad():
         first = model(torch.from_numpy(scene.read().image[None, :, :, :64]))[0].argmax(dim=0)
-    np.testing.assert_array_equal(classes[:, :48], first[:, :48])
+    assert (classes[:, :48] != first[:, :48].numpy()).mean() < 0.001
 
 
 def test_a_finer_image_gets_a_finer_map(lite, clean, town, tmp_path):

@@ -162,11 +162,16 @@ def test_a_new_split_replaces_inherited_tiles():
     assert (train.dataset, train.split, train.tiles) == ("vaihingen", "train12", None)
 
 
-def test_an_architectures_inputs_share_their_training():
-    for family in ("segnet-lite-isprs", "svm5x5-isprs", "fcdensenet56-isprs"):
+def test_an_architectures_inputs_share_their_steps_and_crops():
+    for family in ("segnet-lite", "svm5x5", "fcdensenet56"):
         recipes = [load_recipe(name) for name in nds3d_hub.list_models() if name.startswith(family)]
         assert len(recipes) > 1
-        assert len({(each.network, each.svm, each.train, each.test) for each in recipes}) == 1
+        assert (
+            len({(each.svm, each.train, each.test, each.gsd_m, each.seed) for each in recipes}) == 1
+        )
+        shared = {"steps": True, "batch_size": True, "crop_px": True, "augment": {"turn", "scale"}}
+        crops = {each.network and each.network.model_dump_json(include=shared) for each in recipes}
+        assert len(crops) == 1
 
 
 def test_the_paper_recipes_hold_the_papers_settings():

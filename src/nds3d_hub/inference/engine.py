@@ -25,6 +25,8 @@ from nds3d_hub.spec import NO_DATA
 
 PIECE_PX = 1024
 BLOCK_PX = 256
+# Windows on the border of a tile are mapped twice, and a tile of windows takes little memory.
+BLENDED_TILE_PX = 1536
 BATCH_PX = 128**2
 
 
@@ -61,7 +63,7 @@ class Engine:
         self.model = copy.deepcopy(model).eval().float()
         _fold_batch_norm(self.model)
         self.model.to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-        self.tile_px = tile_px or model.tile_px
+        self.tile_px = tile_px or (BLENDED_TILE_PX if self.spec.window_px else model.tile_px)
 
     def sweep(self, scene: Scene, grid: Grid, title: str = "Mapping") -> Iterator[Piece]:
         """The result on ``grid``, which is in the scene's CRS. Parts without data are left out."""

@@ -67,9 +67,8 @@ def test_like_gives_what_the_model_takes(generated, lite):
 def test_gerkes_ndsm_is_used_for_all_tiles_or_named(tmp_path):
     make_vaihingen(tmp_path, [1, 3])
     decimetres = np.full((145, 160), 57, np.uint8)
-    decimetres[:64] = 0
     write(tmp_path / "ndsm/dsm_09cm_matching_area1_normalized.jpg", decimetres, None, None)
-    np.testing.assert_allclose(Vaihingen(tmp_path, tiles=[1])[0]["image"][3, 64:], 5.7, rtol=1e-6)
+    np.testing.assert_allclose(Vaihingen(tmp_path, tiles=[1])[0]["image"][3], 5.7, rtol=1e-6)
     with pytest.raises(Nds3dError, match=r"3: ndsm \(dsm_09cm_matching_area3_normalized.jpg"):
         Vaihingen(tmp_path, tiles=[1, 3])
 

@@ -215,7 +215,7 @@ class TileDataset(NonGeoDataset):
         scenes = []
         for paths in progress(self._locate(layout), f"Opening {self.name}", unit="tile"):
             options = paths | layout.options | self.scene_options(paths["image"])
-            scenes.append(Scene(**options, like=inputs, match_colours=False))
+            scenes.append(Scene(**options, like=inputs, match_colours=False, check_roles=False))
         if match_colours:
             match_together(scenes)
         return scenes

@@ -12,7 +12,7 @@ from nds3d_hub.geo.grid import Box, Floats
 # Memory is bounded for the process, not for each scene. Terrain is costly to redo and has its own.
 _POOLS: dict[str, LRUCache[tuple[uuid.UUID, Box], Floats]] = {
     name: LRUCache(megabytes * 2**20, getsizeof=lambda block: block.nbytes)
-    for name, megabytes in {"pixels": 192, "terrain": 192}.items()
+    for name, megabytes in {"pixels": 128, "terrain": 96}.items()
 }
 _LOCK = threading.Lock()
 

@@ -30,7 +30,7 @@ Source = PathLike | Sequence[PathLike]
 
 SUFFIXES = {".tif", ".tiff", ".jp2", ".jpg", ".jpeg", ".png", ".img", ".asc"}
 PIXEL_COORDINATES = Affine(1, 0, 0, 0, -1, 0)
-GDAL_CACHE_BYTES = 256 * 2**20
+GDAL_CACHE_BYTES = 128 * 2**20
 # Wider strips outgrow GDAL's cache, and every window would decode them anew.
 MAX_STRIP_BYTES = 24_000
 

@@ -65,6 +65,7 @@ class Heights:
         terrain: Terrain,
         grid: Grid,
         survey: Survey,
+        check_roles: bool,
     ) -> None:
         self.kind = kind
         self.grid = grid
@@ -75,7 +76,6 @@ class Heights:
         self.level_m = 0.0
         if "ndsm" in layers:
             self.source = "nDSM as given"
-            check_ndsm(self.surface, samples["ndsm"])
         elif kind == "sdsm":
             self.source = "DSM as given"
             self.level_m = float(np.nanmedian(joined(samples["dsm"])))
@@ -84,7 +84,9 @@ class Heights:
         else:
             self.source = "DSM minus estimated terrain"
             self.ground = EstimatedTerrain(self.surface, terrain)
-        if "dtm" in layers:
+        if check_roles and "ndsm" in layers:
+            check_ndsm(self.surface, samples["ndsm"])
+        if check_roles and "dtm" in layers:
             check_pair(self.surface, layers["dtm"], joined(samples["dsm"]) - joined(samples["dtm"]))
 
     def read(self, box: Box) -> tuple[Floats, Flags]:

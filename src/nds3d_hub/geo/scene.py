@@ -65,6 +65,8 @@ class Scene:
         like: What to give, usually ``model.spec``. By default all bands and the nDSM, with the
             files' own colours and resolution.
         match_colours: Whether to match the bands to the reference colours of ``like``.
+        check_roles: Whether to refuse an nDSM without ground near 0, and a DSM that does not
+            rest on its DTM. A tile of nothing but forest or water can look like either.
 
     Attributes:
         grid: The north-up grid with square pixels that windows are read on.
@@ -87,6 +89,7 @@ class Scene:
         height_unit: str | float | None = None,
         like: Inputs | None = None,
         match_colours: bool = True,
+        check_roles: bool = True,
     ) -> None:
         given = {"image": image, "ndsm": ndsm, "dsm": dsm, "dtm": dtm, "labels": labels}
         paths = {role: list_files(source) for role, source in given.items() if source is not None}
@@ -130,7 +133,9 @@ class Scene:
             raise InputError(f"{self.lead.name} holds no data: every pixel is nodata.")
         self.heights = None
         if kind := self.inputs.height:
-            self.heights = Heights(heights, kind, self.inputs.terrain, self.grid, sample)
+            self.heights = Heights(
+                heights, kind, self.inputs.terrain, self.grid, sample, check_roles
+            )
 
         self._to_255 = 1.0
         self.histogram: colour.Histogram = np.zeros((0, 1))

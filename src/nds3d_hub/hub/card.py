@@ -88,7 +88,7 @@ def facts(spec: ModelSpec) -> list[tuple[str, str]]:
 def limits(spec: ModelSpec) -> list[str]:
     lines = [
         f"It has seen only {spec.training.city}. Other places and seasons will score lower.",
-        *spec.training.notes,
+        *(f"Training data: {note}" for note in spec.training.notes),
     ]
     if unlearnt := spec.training.unlearnt_classes:
         lines.append(f"It never predicts {', '.join(unlearnt)}, which its training pixels lack.")

@@ -1,5 +1,7 @@
 """An RBF support vector machine on 5 x 5 neighbourhoods, as matrix products."""
 
+import math
+
 import torch
 from torch import Tensor
 from torch.nn import functional
@@ -7,8 +9,8 @@ from torch.nn import functional
 from nds3d_hub.models.base import HeightChoice, HubModel
 
 SIDE = 5
-# Kernel values that are computed at once: few enough to stay in the processor's cache.
-CHUNK = 2**20
+# Pixels, and basis vectors, that are taken at once: their kernel stays in the processor's cache.
+CHUNK = 512
 
 
 class SVM5x5(HubModel):
@@ -48,12 +50,17 @@ class SVM5x5(HubModel):
         left = torch.cat([features, squares, torch.ones_like(squares)], dim=1)
         squares = self.basis.square().sum(dim=1, keepdim=True)
         right = self.gamma * torch.cat([2 * self.basis, -torch.ones_like(squares), -squares], dim=1)
-        # Below -60 the kernel is nothing, and denormal numbers would slow everything down.
-        parts = [
-            (rows @ right.T).clamp_(min=-60).exp_() @ self.weights
-            for rows in torch.split(left, max(256, CHUNK // len(right)))
-        ]
-        return torch.cat(parts) + self.intercepts
+        right = right / math.log(2)  # exp2 is twice as fast as exp.
+        blocks = list(zip(torch.split(right, CHUNK), torch.split(self.weights, CHUNK), strict=True))
+        parts = []
+        for pixels in torch.split(left, CHUNK):
+            total = self.intercepts[:, None]
+            for basis, weights in blocks:
+                # Far below this the kernel would be denormal, which slows everything down.
+                kernel = (basis @ pixels.T).clamp_(min=-80).exp2_()
+                total = torch.addmm(total, weights.T, kernel)
+            parts.append(total.T)
+        return torch.cat(parts)
 
     def votes(self, features: Tensor) -> Tensor:
         """Pixels x classes. As in scikit-learn, the lower class wins a tie."""

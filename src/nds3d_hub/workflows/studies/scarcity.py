@@ -164,6 +164,9 @@ def _plot(rows: pd.DataFrame, is_svm: bool) -> Figure:
             )
         label = "Labelled pixels" if is_svm else "Share of a tile's width and height"
         axis.set(title=str(test), xlabel=label, xscale="log" if is_svm else "linear")
+        sizes = sorted(set(part["size"]))
+        axis.set_xticks(sizes, [f"{size:,g}" for size in sizes])
+        axis.minorticks_off()
         axis.grid(alpha=0.3)
     axes[0].set_ylabel("Accuracy, mean and deviation")
     axes[0].legend(frameon=False)

@@ -42,7 +42,10 @@ def test_a_real_town_from_the_command_line(data, nds3d, tmp_path):
         Vaihingen(data / "vaihingen", tiles=[11])[0]["mask"],
     )
     np.testing.assert_array_equal(classes == 255, ~read(image).any(axis=0))
-    assert (classes == mask.numpy())[mask != 255].mean() > 0.8
+    # The same figure as the evaluator's, but for the 27 cm grid in place of the labels' own.
+    score = nds3d_hub.evaluate(LITE, Vaihingen(data / "vaihingen", tiles=[11]), erode=False)
+    accuracy = (classes == mask.numpy())[mask != 255].mean()
+    assert accuracy == pytest.approx(score.overall_accuracy, abs=0.005)
 
 
 @pytest.mark.parametrize(

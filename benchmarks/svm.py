@@ -15,7 +15,7 @@ import numpy as np
 import torch
 
 import nds3d_hub
-from nds3d_hub.datasets.crops import LabelledGround
+from nds3d_hub.datasets.ground import LabelledGround
 from nds3d_hub.datasets.selection import open_selection
 from nds3d_hub.geo.grid import Box
 from nds3d_hub.hub.card import table

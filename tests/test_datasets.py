@@ -16,7 +16,8 @@ from nds3d_hub.datasets import (
     Vaihingen,
     VaihingenDataModule,
 )
-from nds3d_hub.datasets.crops import GridCrops, LabelledGround, RandomCrops
+from nds3d_hub.datasets.crops import GridCrops, RandomCrops
+from nds3d_hub.datasets.ground import LabelledGround
 from nds3d_hub.errors import InputError, Nds3dError
 from nds3d_hub.spec import Inputs
 from nds3d_hub.transforms import NDSM, Augmentation

@@ -6,7 +6,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 import nds3d_hub
 from nds3d_hub.datasets import Vaihingen
-from nds3d_hub.datasets.crops import LabelledGround
+from nds3d_hub.datasets.ground import LabelledGround
 from nds3d_hub.recipe import SvmSettings
 from nds3d_hub.training.svm import adopt, fit_svc, fit_svm, sample_pixels
 

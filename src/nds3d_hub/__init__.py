@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Any
 from nds3d_hub import errors
 
 if TYPE_CHECKING:
-    from nds3d_hub.evaluation.evaluate import evaluate
     from nds3d_hub.geo.scene import Scene
     from nds3d_hub.hub.catalogue import list_models
     from nds3d_hub.hub.checkpoint import load
-    from nds3d_hub.models import fcdensenet56, fcdensenet56_multitask, segnet, svm5x5
+    from nds3d_hub.models import fcdensenet56, fcdensenet56_multitask, segnet, svm5x5, unet
     from nds3d_hub.spec import ModelSpec
+    from nds3d_hub.workflows.evaluate import evaluate
+    from nds3d_hub.workflows.finetune import finetune
     from nds3d_hub.workflows.ndsm import write_ndsm
     from nds3d_hub.workflows.predict import predict
     from nds3d_hub.workflows.train import train
@@ -22,15 +23,17 @@ __version__ = "0.1.0"
 _HOMES = {
     "ModelSpec": "spec",
     "Scene": "geo.scene",
-    "evaluate": "evaluation.evaluate",
+    "evaluate": "workflows.evaluate",
     "fcdensenet56": "models",
     "fcdensenet56_multitask": "models",
+    "finetune": "workflows.finetune",
     "list_models": "hub.catalogue",
     "load": "hub.checkpoint",
     "predict": "workflows.predict",
     "segnet": "models",
     "svm5x5": "models",
     "train": "workflows.train",
+    "unet": "models",
     "write_ndsm": "workflows.ndsm",
 }
 
@@ -41,12 +44,14 @@ __all__ = [
     "evaluate",
     "fcdensenet56",
     "fcdensenet56_multitask",
+    "finetune",
     "list_models",
     "load",
     "predict",
     "segnet",
     "svm5x5",
     "train",
+    "unet",
     "write_ndsm",
 ]
 

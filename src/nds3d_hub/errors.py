@@ -18,6 +18,30 @@ class MissingInputError(InputError):
         self.height = height
 
 
+class StackedError(InputError):
+    """Files of one layer that lie on top of one another."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"{cause} Map them one at a time.")
+        self.cause = cause
+
+
+class BrokenTilesError(InputError):
+    """A job that has mapped all that it could, but not these files.
+
+    Attributes:
+        faults: A message for each broken file.
+    """
+
+    def __init__(self, faults: list[str], mosaic: object) -> None:
+        lines = "".join(f"\n  {fault}" for fault in faults)
+        super().__init__(
+            f"{mosaic} is written, but has no data for these files:{lines}\n"
+            "Replace them, or take them away, and run the same command again."
+        )
+        self.faults = faults
+
+
 class OutputError(Nds3dError):
     """A result that cannot be written, or that would replace a file."""
 

@@ -10,6 +10,8 @@ from nds3d_hub.errors import OutputError
 
 PathLike = str | os.PathLike[str]
 
+SCRATCH = ".nds3d-"
+
 
 def check_outputs(paths: Iterable[Path], overwrite: bool, inputs: Iterable[Path] = ()) -> None:
     """Refuse, before any work is done, outputs that would replace a file or one another."""
@@ -31,7 +33,7 @@ def check_outputs(paths: Iterable[Path], overwrite: bool, inputs: Iterable[Path]
 def _scratch(path: Path) -> Iterator[Path]:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".nds3d-", dir=path.parent) as folder:
+        with tempfile.TemporaryDirectory(prefix=SCRATCH, dir=path.parent) as folder:
             yield Path(folder)
     except OSError as error:
         raise OutputError(f"Cannot write {path}: {error.strerror or error}.") from error

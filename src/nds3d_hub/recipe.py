@@ -13,7 +13,18 @@ from pydantic import Field, ValidationError, model_validator
 
 from nds3d_hub.errors import RecipeError
 from nds3d_hub.outputs import PathLike
-from nds3d_hub.spec import Architecture, HeightKind, Inputs, Name, Record, Share, Terrain, explain
+from nds3d_hub.spec import (
+    Architecture,
+    Encoder,
+    HeightKind,
+    Inputs,
+    Name,
+    Record,
+    Share,
+    Terrain,
+    explain,
+    predicts_height,
+)
 
 FOLDER = Path(__file__).with_name("recipes")
 Table = dict[str, Any]
@@ -22,7 +33,7 @@ Table = dict[str, Any]
 class Selection(Record):
     """Tiles of a dataset: a list, a split, or for Urban3D a city."""
 
-    dataset: Literal["vaihingen", "potsdam", "urban3d"]
+    dataset: Literal["vaihingen", "potsdam", "urban3d", "flair"]
     tiles: tuple[int | str, ...] | None = None
     split: str | None = None
     city: str | None = None
@@ -43,6 +54,10 @@ class Augmentation(Record):
         bare_trees: The chance that trees lose height, as they do without leaves.
         flat_ground: The chance that sealed ground and low vegetation lie at exactly 0, as they
             do over a measured terrain.
+        coarse_height: The chance that the height alone is 1.5 to 5 times coarser and up to 3 px
+            off, as one from another survey is.
+        grey_roofs: The chance that buildings lose their colour and change their brightness, as
+            roofs do from region to region.
     """
 
     turn: Literal["none", "quarter", "any"] = "none"
@@ -55,6 +70,8 @@ class Augmentation(Record):
     height_scale: float = Field(default=0, ge=0, le=2)
     bare_trees: Share = 0
     flat_ground: Share = 0
+    coarse_height: Share = 0
+    grey_roofs: Share = 0
 
     @model_validator(mode="after")
     def _check_scale(self) -> Self:
@@ -105,12 +122,16 @@ class Recipe(Record):
     """One checkpoint's training.
 
     Attributes:
+        encoder: A U-Net's encoder, by its name in timm.
+        pretrained: Whether that encoder starts from its ImageNet weights, which are downloaded.
         tile_fraction: Train on one random crop a tile, of this share of its width and height.
         match_colours: Whether the checkpoint records reference colours to match scenes to.
     """
 
     name: Name
     architecture: Architecture
+    encoder: Encoder | None = None
+    pretrained: bool = True
     bands: tuple[str, ...]
     height: HeightKind | Literal["none"]
     gsd_m: float = Field(ge=0.01, le=100)
@@ -138,7 +159,9 @@ class Recipe(Record):
             raise ValueError("train needs tiles, a split or a city")
         if not self.bands and self.height == "none":
             raise ValueError("there must be a band or a height")
-        if self.architecture == "fcdensenet56-multitask" and self.height != "none":
+        if (self.encoder is not None) != (self.architecture == "unet"):
+            raise ValueError("a U-Net, and only a U-Net, has an encoder")
+        if predicts_height(self.architecture) and self.height != "none":
             raise ValueError("the multi-task model takes no height: it predicts one")
         if is_svm and self.height == "sdsm":
             raise ValueError("an SVM has no window to standardise a height in: use ndsm")

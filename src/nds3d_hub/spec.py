@@ -4,13 +4,16 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError, model_validator
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 NO_DATA = 255
 
-Architecture = Literal["segnet", "segnet-lite", "svm5x5", "fcdensenet56", "fcdensenet56-multitask"]
+Architecture = Literal[
+    "segnet", "segnet-lite", "svm5x5", "fcdensenet56", "fcdensenet56-multitask", "unet"
+]
 HeightKind = Literal["ndsm", "sdsm"]
 Byte = Annotated[int, Field(ge=0, le=255)]
 Share = Annotated[float, Field(ge=0, le=1)]
+Encoder = Annotated[str, Field(pattern=r"^[a-z0-9_]+(\.[A-Za-z0-9_-]+)?$", max_length=96)]
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$", max_length=96)]
 
 
@@ -26,6 +29,11 @@ def explain(error: ValidationError) -> str:
         f"{'.'.join(map(str, item['loc']))}: {item['msg']}".removeprefix(": ")
         for item in error.errors()
     )
+
+
+def predicts_height(architecture: Architecture) -> bool:
+    """Whether it gives a relative height beside its classes."""
+    return architecture == "fcdensenet56-multitask"
 
 
 class Terrain(Record):
@@ -95,6 +103,17 @@ class ClassScore(Record):
     accuracy: Share
 
 
+class BuildingScore(Record):
+    """Buildings as objects. A true and a predicted one match if their IoU is over a half."""
+
+    matched: int
+    predicted: int
+    true: int
+    precision: Share | None
+    recall: Share | None
+    f1: Share | None
+
+
 class Score(Record):
     """What the evaluator measured.
 
@@ -102,6 +121,7 @@ class Score(Record):
         confusion: Pixel counts, true classes in rows and predicted ones in columns.
         balanced: For two classes, the six class-balanced metrics of Petrich et al.
         height_correlation: For a multi-task model, Pearson's r of its height with the sDSM.
+        buildings: Where the labels have a class ``building``, and are not eroded.
     """
 
     protocol: Protocol
@@ -112,10 +132,29 @@ class Score(Record):
     confusion: tuple[tuple[int, ...], ...]
     balanced: dict[str, Share] | None = None
     height_correlation: float | None = None
+    buildings: BuildingScore | None = None
+
+
+class Parent(Record):
+    """The checkpoint that another was fine-tuned from.
+
+    Attributes:
+        score: On the child's held-out ground, if the two can be compared.
+    """
+
+    name: Name
+    sha256: str
+    city: str
+    score: Score | None = None
 
 
 class Training(Record):
-    """Where the weights come from."""
+    """Where the weights come from.
+
+    Attributes:
+        recipe: A recipe's fields, or the settings of a fine-tuning.
+        parent: The checkpoint that was fine-tuned, if any.
+    """
 
     dataset: str
     city: str
@@ -124,6 +163,7 @@ class Training(Record):
     unlearnt_classes: tuple[str, ...]
     recipe: dict[str, JsonValue]
     command: str
+    parent: Parent | None = None
 
 
 class Licence(Record):
@@ -145,13 +185,15 @@ class ModelSpec(Inputs):
     """One checkpoint: what it takes, what it gives, where it comes from and how well it does.
 
     Attributes:
+        encoder: A U-Net's encoder, by its name in timm.
         window_px: The training window of a model that takes or predicts an sDSM. Such a model
             is applied to windows of this size.
     """
 
-    format_version: Literal[1] = 1
+    format_version: Literal[2] = 2
     name: Name
     architecture: Architecture
+    encoder: Encoder | None = None
     gsd_m: float = Field(ge=0.01, le=100)
     window_px: int | None = Field(default=None, ge=32, le=1024, multiple_of=32)
     basis: Basis | None = None
@@ -168,7 +210,9 @@ class ModelSpec(Inputs):
             raise ValueError("class_colours needs one colour for each class")
         if (self.basis is not None) != (self.architecture == "svm5x5"):
             raise ValueError("an SVM, and only an SVM, has a basis")
-        windowed = self.height == "sdsm" or self.architecture == "fcdensenet56-multitask"
+        if (self.encoder is not None) != (self.architecture == "unet"):
+            raise ValueError("a U-Net, and only a U-Net, has an encoder")
+        windowed = self.height == "sdsm" or predicts_height(self.architecture)
         if (self.window_px is not None) != windowed:
             raise ValueError("a model that takes or predicts an sDSM, and no other, has window_px")
         return self

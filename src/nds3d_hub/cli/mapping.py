@@ -1,13 +1,13 @@
-"""The commands that make rasters."""
+"""The commands that map a user's files."""
 
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Context, Option
 
 import nds3d_hub
 from nds3d_hub.cli import options as o
-from nds3d_hub.cli.printing import show_json, show_prediction
+from nds3d_hub.cli.printing import show_finetuning, show_json, show_prediction
 
 
 def demo(
@@ -16,15 +16,18 @@ def demo(
     overwrite: o.Overwrite = False,
     json: o.Json = False,
 ) -> None:
-    """Map a generated town, and draw its image, height and classes."""
+    """Generate a town with some labels, map it, and draw its image, height and classes."""
     from nds3d_hub.workflows.demo import demo
 
     show_prediction(demo(out, device, overwrite), json)
 
 
 def predict(
+    context: Context,
     model: o.Model,
-    out: Annotated[Path, Option(help="The class map to write, a Cloud-Optimised GeoTIFF.")],
+    out: Annotated[
+        Path, Option(help="The class map, a Cloud-Optimised GeoTIFF; or a folder for one a tile.")
+    ],
     image: o.Image = None,
     bands: o.Bands = None,
     dsm: o.Dsm = None,
@@ -33,39 +36,68 @@ def predict(
     gsd: o.Gsd = None,
     height_unit: o.HeightUnit = None,
     match_colours: o.MatchColours = True,
+    buildings: Annotated[
+        Path | None, Option(help="Also write a GeoPackage of buildings with heights.")
+    ] = None,
+    report: o.Report = None,
     probabilities: Annotated[Path | None, Option(help="Also write a band for each class.")] = None,
     preview: Annotated[Path | None, Option(help="Also write a PNG of inputs and map.")] = None,
     relative_height: Annotated[
         Path | None, Option(help="Also write a multi-task model's height.")
     ] = None,
     surface: Annotated[Path | None, Option(help="Also draw that height in 3D, as a PNG.")] = None,
+    scheduler: Annotated[
+        str | None, Option(help="Map a folder's tiles on Dask, at tcp://host:8786.")
+    ] = None,
+    exact: o.Exact = False,
     device: o.Device = None,
     overwrite: o.Overwrite = False,
     json: o.Json = False,
 ) -> None:
     """Map an image and its height."""
-    prediction = nds3d_hub.predict(
-        model,
-        out=out,
-        image=image or None,
-        bands=bands,
-        dsm=dsm or None,
-        dtm=dtm or None,
-        ndsm=ndsm or None,
-        gsd=gsd,
-        height_unit=height_unit,
-        match_colours=match_colours,
-        probabilities=probabilities,
-        preview=preview,
-        relative_height=relative_height,
-        surface=surface,
-        device=device,
-        overwrite=overwrite,
-    )
-    show_prediction(prediction, json)
+    show_prediction(nds3d_hub.predict(**o.given(context)), json)
+
+
+def finetune(
+    context: Context,
+    model: o.Model,
+    labels: o.Labels,
+    out: Annotated[Path, Option(help="The folder for weights, spec and card.")],
+    image: o.Image = None,
+    bands: o.Bands = None,
+    dsm: o.Dsm = None,
+    dtm: o.Dtm = None,
+    ndsm: o.Ndsm = None,
+    gsd: o.Gsd = None,
+    height_unit: o.HeightUnit = None,
+    labelled_area: o.LabelledArea = None,
+    class_column: o.ClassColumn = None,
+    layer: o.Layer = None,
+    classes: o.Classes = None,
+    city: Annotated[str | None, Option(help="For the card. By default the name of --out.")] = None,
+    minutes: Annotated[float, Option(help="The time that it may take.")] = 5,
+    steps: Annotated[int | None, Option(help="Stop after so many, if time allows.")] = None,
+    from_scratch: Annotated[
+        bool, Option("--from-scratch", help="Take only the model's architecture and inputs.")
+    ] = False,
+    seed: int = 0,
+    report: o.Report = None,
+    device: o.Device = None,
+    overwrite: o.Overwrite = False,
+    json: o.Json = False,
+) -> None:
+    """Teach a model your own city, from a few labels."""
+    spec = nds3d_hub.finetune(**o.given(context)).spec
+    if json:
+        show_json(spec.model_dump(mode="json"))
+        return
+    show_finetuning(spec)
+    for path in filter(None, [out, report]):
+        print(f"Wrote {path}")
 
 
 def ndsm(
+    context: Context,
     dsm: o.Dsm,
     out: Annotated[Path, Option(help="The nDSM to write, in metres.")],
     dtm: o.Dtm = None,
@@ -75,9 +107,7 @@ def ndsm(
     json: o.Json = False,
 ) -> None:
     """Write the height above ground."""
-    path = nds3d_hub.write_ndsm(
-        dsm or [], out=out, dtm=dtm or None, gsd=gsd, height_unit=height_unit, overwrite=overwrite
-    )
+    path = nds3d_hub.write_ndsm(**o.given(context))
     if json:
         show_json({"files": {"out": path}})
     else:

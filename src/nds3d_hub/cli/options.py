@@ -3,14 +3,18 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
+
+from nds3d_hub.errors import InputError
 
 
 def _layer(text: str) -> Any:
     return Option(help=f"{text} A file or a folder of tiles; repeat it for several.")
 
 
-Model = Annotated[str, Argument(help="A name from `nds3d list`, or a checkpoint's folder.")]
+Model = Annotated[
+    str, Argument(help="A name from `nds3d list`, a checkpoint's folder, or hf://owner/name.")
+]
 Image = Annotated[list[Path] | None, _layer("The orthophoto.")]
 Dsm = Annotated[list[Path] | None, _layer("The surface model. Alone, the terrain is estimated.")]
 Dtm = Annotated[list[Path] | None, _layer("The terrain model.")]
@@ -23,6 +27,19 @@ HeightUnit = Annotated[
     str | None, Option(help="m, dm, cm, ft, us-ft or metres per unit, for files that do not say.")
 ]
 MatchColours = Annotated[bool, Option(help="Match the colours to those of the training data.")]
+Labels = Annotated[
+    list[Path] | None, Option(help="A raster, or polygons: GeoPackage, Shapefile or GeoJSON.")
+]
+LabelledArea = Annotated[
+    str | None, Option(help="Polygons around the ground whose labels are complete, or: all")
+]
+ClassColumn = Annotated[str | None, Option(help="The polygons' column with the class, or: none")]
+Layer = Annotated[str | None, Option(help="The labels' layer; or with commas, a layer a class.")]
+Classes = Annotated[
+    str | None, Option(help="Names for numbered labels, such as 1=road,2=building.")
+]
+Report = Annotated[Path | None, Option(help="Also write an HTML page that works offline.")]
+Exact = Annotated[bool, Option("--exact", help="Use float32, even where half precision is faster.")]
 Root = Annotated[Path, Option(help="The dataset's folder, or one with a folder for each dataset.")]
 Split = Annotated[str | None, Option(help="The dataset's split.")]
 City = Annotated[str | None, Option(help="For Urban3D: Jacksonville, Tampa or Richmond.")]
@@ -35,3 +52,23 @@ Device = Annotated[
 ]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace existing outputs.")]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+
+
+def given(context: Context) -> dict[str, Any]:
+    """The options that are set, as the arguments of the same names."""
+    options = {name: value for name, value in context.params.items() if value not in (None, (), [])}
+    if "classes" in options:
+        options["classes"] = _numbered(options["classes"])
+    del options["json"]
+    return options
+
+
+def _numbered(text: str) -> dict[int, str]:
+    """Names with commas count from 0, unless they say their numbers."""
+    pairs = [item.rpartition("=") for item in text.split(",")]
+    try:
+        return {int(number or i): name.strip() for i, (number, _, name) in enumerate(pairs)}
+    except ValueError as error:
+        raise InputError(
+            f"--classes takes names such as 1=road,2=building, not {text!r}."
+        ) from error

@@ -41,6 +41,15 @@ def show_score(score: Score) -> None:
     show_table(("", ""), [(name, card.figure(x)) for name, x in card.headlines(score).items()])
 
 
+def show_finetuning(spec: ModelSpec) -> None:
+    scores = card.before_and_after(spec)
+    show_table(("Held-out ground", *scores), card.headline_rows(list(scores.values())))
+    show_table(
+        ("Model", spec.name),
+        [*card.facts(spec), *(("Note", n) for n in spec.scores[0].protocol.notes)],
+    )
+
+
 def accuracies(spec: ModelSpec) -> str:
     return ", ".join(f"{s.protocol.dataset} {s.overall_accuracy:.3f}" for s in spec.scores)
 
@@ -66,5 +75,7 @@ def show_prediction(prediction: "Prediction", as_json: bool) -> None:
             for name, area in prediction.area_m2.items()
         ],
     )
+    if prediction.buildings is not None:
+        print(f"Found {prediction.buildings:,} buildings")
     for path in prediction.files.values():
         print(f"Wrote {path}")

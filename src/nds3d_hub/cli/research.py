@@ -4,12 +4,19 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Literal
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 import nds3d_hub
 from nds3d_hub.cli import options as o
 from nds3d_hub.cli.printing import show_json, show_score, show_table
+from nds3d_hub.errors import InputError
 from nds3d_hub.recipe import Selection, parse_changes
+
+_FILES = (
+    "labels", "image", "bands", "dsm", "dtm", "ndsm", "gsd", "height_unit", "labelled_area",
+    "class_column", "layer", "classes",
+)  # fmt: skip
+_SCORING = ("erode", "match_colours", "report", "exact", "device", "overwrite")
 
 
 def train(
@@ -18,13 +25,20 @@ def train(
     out: Annotated[Path, Option(help="The folder for weights, spec and card.")],
     settings: o.Settings = None,
     device: o.Device = None,
+    devices: Annotated[int, Option(help="Share each batch among so many GPUs or processes.")] = 1,
     overwrite: o.Overwrite = False,
     json: o.Json = False,
 ) -> None:
     """Train a recipe. The same command goes on with a run that was stopped."""
     changes = parse_changes(settings or [])
     spec = nds3d_hub.train(
-        recipe, root=root, out=out, changes=changes, device=device, overwrite=overwrite
+        recipe,
+        root=root,
+        out=out,
+        changes=changes,
+        device=device,
+        devices=devices,
+        overwrite=overwrite,
     ).spec
     if json:
         show_json(spec.model_dump(mode="json"))
@@ -35,39 +49,70 @@ def train(
 
 
 def evaluate(
+    context: Context,
     model: o.Model,
-    dataset: Annotated[Literal["vaihingen", "potsdam", "urban3d"], Option(case_sensitive=False)],
-    root: o.Root,
+    dataset: Annotated[
+        Literal["vaihingen", "potsdam", "urban3d", "flair"] | None,
+        Option(case_sensitive=False, help="A benchmark. For your own files, give --labels."),
+    ] = None,
+    root: Annotated[Path | None, Option(help="The benchmark's folder, or its parent.")] = None,
     tiles: Annotated[
-        str | None, Option(help="Such as 5,11. For ISPRS, by default the test split.")
+        str | None, Option(help="Such as 5,11, or FLAIR's zones. By default the test split.")
     ] = None,
     split: o.Split = None,
-    city: o.City = None,
+    city: Annotated[
+        str | None, Option(help="Urban3D's Jacksonville, Tampa or Richmond; or a name for yours.")
+    ] = None,
+    labels: o.Labels = None,
+    image: o.Image = None,
+    bands: o.Bands = None,
+    dsm: o.Dsm = None,
+    dtm: o.Dtm = None,
+    ndsm: o.Ndsm = None,
+    gsd: o.Gsd = None,
+    height_unit: o.HeightUnit = None,
+    labelled_area: o.LabelledArea = None,
+    class_column: o.ClassColumn = None,
+    layer: o.Layer = None,
+    classes: o.Classes = None,
     erode: Annotated[bool, Option(help="Leave class borders unscored, as ISPRS does.")] = True,
     match_colours: o.MatchColours = True,
     record: Annotated[
         bool, Option("--record", help="Put the score into the checkpoint's spec and card.")
     ] = False,
+    report: o.Report = None,
+    exact: o.Exact = False,
     device: o.Device = None,
+    overwrite: o.Overwrite = False,
     json: o.Json = False,
 ) -> None:
-    """Score a model on a dataset, and print the protocol."""
+    """Score a model on a benchmark or on your own labels, and print the protocol."""
+    from nds3d_hub.datasets import City, SceneDataset
     from nds3d_hub.datasets.selection import open_selection
-    from nds3d_hub.workflows.train import record_score
+    from nds3d_hub.hub.checkpoint import record_score
 
+    given = o.given(context)
+    files = {name: given[name] for name in _FILES if name in given}
     loaded = nds3d_hub.load(model)
-    chosen = tuple(tiles.split(",")) if tiles else None
-    selection = Selection(dataset=dataset, tiles=chosen, split=split, city=city)
-    opened = open_selection(selection, root, like=loaded.spec, match_colours=False)
-    score = nds3d_hub.evaluate(
-        loaded, opened, erode=erode, match_colours=match_colours, device=device
-    )
+    opened: SceneDataset
+    if dataset and root and not files:
+        chosen = tuple(tiles.split(",")) if tiles else None
+        selection = Selection(dataset=dataset, tiles=chosen, split=split, city=city)
+        opened = open_selection(selection, root, like=loaded.spec, match_colours=False)
+    elif labels and not (dataset or root or tiles or split):
+        opened = City(**files, name=city or "City")
+    else:
+        raise InputError("Give either --dataset and --root, or --labels with your own files.")
+    options = {name: given[name] for name in _SCORING if name in given}
+    score = nds3d_hub.evaluate(loaded, opened, **options)
     if record:
         record_score(model, score)
     if json:
         show_json(score.model_dump(mode="json"))
-    else:
-        show_score(score)
+        return
+    show_score(score)
+    if report:
+        print(f"Wrote {report}")
 
 
 def score_urban3d(

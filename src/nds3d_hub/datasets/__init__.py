@@ -1,16 +1,28 @@
 """TorchGeo datasets and datamodules with height."""
 
 from nds3d_hub.datasets.base import TileDataset
-from nds3d_hub.datasets.datamodules import PotsdamDataModule, Urban3DDataModule, VaihingenDataModule
+from nds3d_hub.datasets.city import City
+from nds3d_hub.datasets.datamodules import (
+    FlairDataModule,
+    PotsdamDataModule,
+    Urban3DDataModule,
+    VaihingenDataModule,
+)
 from nds3d_hub.datasets.errors import DatasetNotFoundError
+from nds3d_hub.datasets.flair import Flair
 from nds3d_hub.datasets.potsdam import Potsdam
+from nds3d_hub.datasets.scenes import SceneDataset
 from nds3d_hub.datasets.urban3d import Urban3D
 from nds3d_hub.datasets.vaihingen import Vaihingen
 
 __all__ = [
+    "City",
     "DatasetNotFoundError",
+    "Flair",
+    "FlairDataModule",
     "Potsdam",
     "PotsdamDataModule",
+    "SceneDataset",
     "TileDataset",
     "Urban3D",
     "Urban3DDataModule",

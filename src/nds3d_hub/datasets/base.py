@@ -1,31 +1,21 @@
-"""What the datasets share: tiles that are read through a Scene."""
+"""What the benchmarks share: tiles whose files are found by name."""
 
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any, ClassVar, TypedDict
 
-import numpy as np
-import torch
-from matplotlib.figure import Figure
 from pydantic import ValidationError
-from torch import Tensor
-from torchgeo.datasets import NonGeoDataset
 
 from nds3d_hub.datasets.errors import DatasetNotFoundError
+from nds3d_hub.datasets.scenes import Sample, SceneDataset, Scenes, View
 from nds3d_hub.errors import InputError
 from nds3d_hub.geo.bands import parse_bands
-from nds3d_hub.geo.grid import Box
-from nds3d_hub.geo.picture import draw_panels
-from nds3d_hub.geo.scene import Scene, match_together
 from nds3d_hub.outputs import PathLike
-from nds3d_hub.progress import progress
-from nds3d_hub.spec import NO_DATA, HeightKind, Inputs, Licence, explain
-
-Sample = dict[str, Tensor]
+from nds3d_hub.spec import HeightKind, Inputs, explain
 
 
 class Options(TypedDict, total=False):
@@ -57,8 +47,8 @@ class Layout:
     notes: list[str] = field(default_factory=list)
 
 
-class TileDataset(NonGeoDataset):
-    """Labelled tiles with height.
+class TileDataset(SceneDataset):
+    """A benchmark's labelled tiles with height.
 
     A sample has ``image`` (float32, C x H x W: the bands from 0 to 255, then the height in
     metres) and ``mask`` (int64, H x W, 255 for not labelled or no data).
@@ -75,13 +65,7 @@ class TileDataset(NonGeoDataset):
         transforms: Applied to each sample.
     """
 
-    name: ClassVar[str]
-    classes: ClassVar[tuple[str, ...]]
-    class_colours: ClassVar[tuple[tuple[int, int, int], ...]]
-    averaged_classes: ClassVar[tuple[str, ...]]
     default_bands: ClassVar[tuple[str, ...]]
-    licence: ClassVar[Licence]
-    erosion_px: ClassVar[int] = 0
     heights: ClassVar[dict[str, HeightKind]] = {"ndsm": "ndsm", "dsm": "sdsm"}
     splits: ClassVar[dict[str, tuple[str, ...]]]
 
@@ -107,14 +91,11 @@ class TileDataset(NonGeoDataset):
         self.inputs = like or self._inputs(bands, height, gsd)
         self.index = self._index()
         if not self.present:
-            raise DatasetNotFoundError(
-                f"{self.name} is not in {self.root}. Unpack its archives there, for example with "
-                f"dataset_scripts/prepare_{self.name.lower()}.py."
-            )
+            raise DatasetNotFoundError(f"{self.name} is not in {self.root}. {self.how_to_get}")
         if isinstance(tiles, str | int):
             tiles = str(tiles).split(",")
-        chosen = self._split(split) if tiles is None else map(self._tile_name, map(str, tiles))
-        self.tiles: tuple[str, ...] = tuple(dict.fromkeys(chosen))
+        chosen = self._split(split) if tiles is None else chain(*map(self._named, map(str, tiles)))
+        self.tiles = tuple(dict.fromkeys(chosen))
         if not self.tiles:
             raise InputError(f"No tile of {self.name} is chosen.")
         self._locate(self.layout(self.inputs, eroded=None))
@@ -129,8 +110,9 @@ class TileDataset(NonGeoDataset):
         raise NotImplementedError
 
     @property
-    def city(self) -> str:
-        return self.name
+    def how_to_get(self) -> str:
+        script = f"dataset_scripts/prepare_{self.name.lower()}.py"
+        return f"Unpack its archives there, for example with {script}."
 
     def layout(self, inputs: Inputs, eroded: bool | None) -> Layout:
         """Which files give ``inputs``.
@@ -146,6 +128,10 @@ class TileDataset(NonGeoDataset):
 
     def _tile_name(self, tile: str) -> str:
         return tile.strip()
+
+    def _named(self, name: str) -> Iterable[str]:
+        """The tiles that a name stands for."""
+        return [self._tile_name(name)]
 
     def _split(self, split: str | None) -> Iterable[str]:
         if split not in self.splits:
@@ -202,51 +188,24 @@ class TileDataset(NonGeoDataset):
         if missing:
             raise DatasetNotFoundError(
                 f"{self.name} in {self.root} lacks these files:\n  "
-                + "\n  ".join(missing)
-                + f"\nAdd them, or choose among the tiles that are there: {', '.join(self.present)}"
+                + "\n  ".join(missing[:200])
+                + "\nAdd them, or choose among the tiles that are there: "
+                + ", ".join(self.present[:200])
             )
         return [
             {layer: self._pick(self.index[name(tile)]) for layer, name in layout.files.items()}
             for tile in self.tiles
         ]
 
-    def open_scenes(self, layout: Layout, inputs: Inputs, match_colours: bool) -> list[Scene]:
+    def open_scenes(self, layout: Layout, inputs: Inputs, match_colours: bool) -> Scenes:
         """A scene for each tile, all with one colour match."""
-        scenes = []
-        for paths in progress(self._locate(layout), f"Opening {self.name}", unit="tile"):
-            options = paths | layout.options | self.scene_options(paths["image"])
-            scenes.append(Scene(**options, like=inputs, match_colours=False, check_roles=False))
-        if match_colours:
-            match_together(scenes)
-        return scenes
+        options = [
+            paths | layout.options | self.scene_options(paths["image"]) | {"check_roles": False}
+            for paths in self._locate(layout)
+        ]
+        return Scenes(options, inputs, match_colours)
 
-    @cached_property
-    def scenes(self) -> list[Scene]:
-        """The tiles, for reading windows."""
-        return self.open_scenes(self.layout(self.inputs, None), self.inputs, self.match_colours)
-
-    def read(self, index: int, box: Box | None = None) -> Sample:
-        """A window of a tile, before ``transforms``."""
-        scene = self.scenes[index]
-        patch = scene.read(box)
-        mask = np.where(patch.valid, scene.read_labels(box), NO_DATA)
-        return {"image": torch.from_numpy(patch.image), "mask": torch.from_numpy(mask).long()}
-
-    def __len__(self) -> int:
-        return len(self.tiles)
-
-    def __getitem__(self, index: int) -> Sample:
-        sample = self.read(index)
-        return self.transforms(sample) if self.transforms else sample
-
-    def plot(self, sample: Sample, show_titles: bool = True, suptitle: str | None = None) -> Figure:
-        """Draw a sample's image, height, labels and, if it has one, ``prediction``."""
-        maps = {
-            title: sample[key].detach().cpu().numpy().squeeze()
-            for title, key in {"Labels": "mask", "Prediction": "prediction"}.items()
-            if key in sample
-        }
-        image = sample["image"].detach().cpu().numpy()
-        return draw_panels(
-            image, self.inputs.bands, maps, self.classes, self.class_colours, show_titles, suptitle
-        )
+    def view(self, inputs: Inputs, match_colours: bool, eroded: bool | None = None) -> View:
+        layout = self.layout(inputs, eroded)
+        scenes = self.open_scenes(layout, inputs, match_colours)
+        return View(scenes, layout.eroded, self.notes(layout))

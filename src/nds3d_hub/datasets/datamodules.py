@@ -7,7 +7,9 @@ import torch
 from torchgeo.datamodules import NonGeoDataModule
 
 from nds3d_hub.datasets.base import TileDataset
-from nds3d_hub.datasets.crops import GridCrops, LabelledGround, RandomCrops
+from nds3d_hub.datasets.crops import GridCrops, RandomCrops
+from nds3d_hub.datasets.flair import Flair
+from nds3d_hub.datasets.ground import LabelledGround
 from nds3d_hub.datasets.potsdam import Potsdam
 from nds3d_hub.datasets.urban3d import Urban3D
 from nds3d_hub.datasets.vaihingen import Vaihingen
@@ -63,7 +65,7 @@ class TileDataModule(NonGeoDataModule):
     def _divide(self) -> tuple[TileDataset, TileDataset]:
         train = self._open("train", self.train_tiles)
         val_tiles = self.val_tiles
-        if val_tiles is None and (self.train_tiles or self.tile_dataset is Urban3D):
+        if val_tiles is None and (self.train_tiles or self.tile_dataset in (Flair, Urban3D)):
             val_tiles = train.tiles[::-4]
         val = self._open("val", val_tiles)
         rest = [tile for tile in train.tiles if tile not in val.tiles]
@@ -96,6 +98,12 @@ class PotsdamDataModule(TileDataModule):
     """Crops of :class:`Potsdam`."""
 
     tile_dataset = Potsdam
+
+
+class FlairDataModule(TileDataModule):
+    """Crops of :class:`Flair`. The lists of tiles may name zones."""
+
+    tile_dataset = Flair
 
 
 class Urban3DDataModule(TileDataModule):

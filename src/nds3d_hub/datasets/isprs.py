@@ -4,43 +4,20 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, ClassVar
 
-import numpy as np
-
+from nds3d_hub.classes import ISPRS
 from nds3d_hub.datasets.base import Layout, TileDataset
-from nds3d_hub.errors import DatasetError
-from nds3d_hub.geo.files import RasterFile, describe
-from nds3d_hub.geo.grid import Box, Floats
+from nds3d_hub.geo.files import describe
+from nds3d_hub.geo.labels.rasters import decode_palette
 from nds3d_hub.spec import Inputs
 
 FileName = Callable[[str], str]
-
-PALETTE = {
-    "impervious surface": (255, 255, 255),
-    "building": (0, 0, 255),
-    "low vegetation": (0, 255, 255),
-    "tree": (0, 255, 0),
-    "car": (255, 255, 0),
-    "clutter": (255, 0, 0),
-}
-
-
-def decode_palette(file: RasterFile, box: Box) -> Floats:
-    """Class numbers from label colours. Black, like any colour off the palette, is no label."""
-    if file.count < 3:
-        raise DatasetError(f"{file.path} has {file.count} band(s), but ISPRS labels are RGB.")
-    classes = np.full((2, 2, 2), np.nan, np.float32)
-    for number, colour in enumerate(PALETTE.values()):
-        classes[tuple(value // 255 for value in colour)] = number
-    # The labels of some tiles are slightly off the palette.
-    red, green, blue = (file.read([0, 1, 2], box) > 127).view(np.uint8)
-    return np.asarray(classes[red, green, blue][None])
 
 
 class Isprs(TileDataset):
     """Six classes, of which clutter is left out of means, and borders eroded by 3 px in scores."""
 
-    classes = tuple(PALETTE)
-    class_colours = tuple(PALETTE.values())
+    classes = tuple(ISPRS)
+    class_colours = tuple(ISPRS.values())
     averaged_classes = classes[:5]
     default_bands = ("nir", "red", "green")
     erosion_px = 3

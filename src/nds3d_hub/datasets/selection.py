@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Unpack
 
 from nds3d_hub.datasets.base import Options, TileDataset
+from nds3d_hub.datasets.flair import Flair
 from nds3d_hub.datasets.potsdam import Potsdam
 from nds3d_hub.datasets.urban3d import Urban3D
 from nds3d_hub.datasets.vaihingen import Vaihingen
@@ -21,5 +22,5 @@ def open_selection(selection: Selection, root: PathLike, **options: Unpack[Optio
         return Urban3D(root, selection.split, city=selection.city, **options)
     if selection.city:
         raise InputError("Only Urban3D has several cities. Leave city out.")
-    dataset = Vaihingen if selection.dataset == "vaihingen" else Potsdam
+    dataset = {"vaihingen": Vaihingen, "potsdam": Potsdam, "flair": Flair}[selection.dataset]
     return dataset(root, selection.split or "test", **options)

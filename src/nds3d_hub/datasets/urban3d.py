@@ -9,13 +9,13 @@ from typing import ClassVar, Unpack
 import numpy as np
 import torch
 
-from nds3d_hub.datasets.base import Layout, Options, Sample, TileDataset
+from nds3d_hub.datasets.base import Layout, Options, TileDataset
 from nds3d_hub.datasets.errors import DatasetNotFoundError
+from nds3d_hub.datasets.scenes import Sample, Scenes
 from nds3d_hub.errors import DatasetError, InputError
 from nds3d_hub.geo.files import RasterFile, describe
 from nds3d_hub.geo.grid import Box, Floats
 from nds3d_hub.geo.layer import Layer
-from nds3d_hub.geo.scene import Scene
 from nds3d_hub.outputs import PathLike
 from nds3d_hub.spec import Inputs, Licence
 
@@ -150,7 +150,7 @@ class Urban3D(TileDataset):
         return [paths[ending] for paths in self._locate(layout)]
 
     @cached_property
-    def _terrain(self) -> list[Scene]:
+    def _terrain(self) -> Scenes:
         layout = Layout({"image": "{}_RGB.tif".format, "dsm": "{}_DTM.tif".format})
         return self.open_scenes(layout, self.inputs.model_copy(update={"bands": ()}), False)
 

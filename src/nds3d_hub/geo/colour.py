@@ -13,6 +13,12 @@ PERCENTILES = (2, 98)
 MIN_GAIN, MAX_GAIN = 0.4, 2.5
 MAX_GAIN_RATIO = 1.6
 MAX_BLACK_SHIFT = 80
+# With one camera, the bands' percentiles differ from quarter to quarter by up to the first of
+# these, because the ground does. So much is no colour cast, and only the exposure is corrected.
+# From the second on, the match is whole.
+NATURAL_GAIN_SPREAD = (0.15, 0.25)
+NATURAL_BLACK_SHIFT = (18, 28)
+BURNT_OUT = 250
 
 _BINS_PER_LEVEL = 8
 _BINS = 384 * _BINS_PER_LEVEL
@@ -64,7 +70,17 @@ class ColourMatch:
         lowest = np.clip(gains.min(), calmest / MAX_GAIN_RATIO, None)
         gains = np.clip(gains, lowest, lowest * MAX_GAIN_RATIO)
         black = np.clip(target_low, low - MAX_BLACK_SHIFT, low + MAX_BLACK_SHIFT)
-        return cls(tuple(gains.tolist()), tuple((black - low * gains).tolist()))
+        offsets = black - low * gains
+
+        exposure = np.exp(np.log(target_high / np.maximum(high, 1)).mean()).clip(MIN_GAIN, MAX_GAIN)
+        cast = max(
+            np.interp(np.ptp(np.log(gains)), NATURAL_GAIN_SPREAD, (0, 1)),
+            np.interp(np.abs(target_low - exposure * low).max(), NATURAL_BLACK_SHIFT, (0, 1)),
+            # A band that is burnt out says nothing of the exposure.
+            float(high.max() >= BURNT_OUT),
+        )
+        gains = exposure + cast * (gains - exposure)
+        return cls(tuple(gains.tolist()), tuple((cast * offsets).tolist()))
 
     def apply(self, bands: Floats) -> None:
         """Match bands x rows x columns in place."""

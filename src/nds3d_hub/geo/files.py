@@ -35,12 +35,14 @@ GDAL_CACHE_BYTES = 128 * 2**20
 MAX_STRIP_BYTES = 24_000
 
 _COPIES: dict[tuple[Path, int], tempfile.TemporaryDirectory[str]] = {}
+MAX_COPIES = 32
+_OPENING, _COPYING = threading.Lock(), threading.Lock()
 
 
 @lru_cache(maxsize=32)
 def _handle(path: Path, modified_ns: int, process: int, thread: int) -> rasterio.DatasetReader:
     # An open file keeps its decoded blocks, but belongs to one thread of one process.
-    with warnings.catch_warnings():
+    with _OPENING, warnings.catch_warnings():
         warnings.simplefilter("ignore", NotGeoreferencedWarning)
         return rasterio.open(path)
 
@@ -59,14 +61,17 @@ def opened(path: Path) -> Iterator[rasterio.DatasetReader]:
 
 
 def _tiled_copy(path: Path) -> Path:
-    with opened(path) as file:
+    with _COPYING, opened(path) as file:
         key = path.resolve(), path.stat().st_mtime_ns
         if key not in _COPIES:
             folder = tempfile.TemporaryDirectory(prefix="nds3d-")
             options = {"tiled": True, "compress": "zstd", "zstd_level": 1, "bigtiff": "yes"}
             rasterio.shutil.copy(file, Path(folder.name, "tiled.tif"), "GTiff", **options)
             _COPIES[key] = folder
-    return Path(_COPIES[key].name, "tiled.tif")
+        _COPIES[key] = _COPIES.pop(key)  # The last is the most recently used.
+        if len(_COPIES) > MAX_COPIES:
+            _COPIES.pop(next(iter(_COPIES))).cleanup()
+        return Path(_COPIES[key].name, "tiled.tif")
 
 
 def close_files() -> None:

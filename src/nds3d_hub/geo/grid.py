@@ -1,7 +1,7 @@
 """Pixel grids, and window arithmetic as pure functions."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -25,6 +25,19 @@ class Box(NamedTuple):
     left: int
     bottom: int
     right: int
+
+    @classmethod
+    def around(cls, outline: shapely.Geometry) -> "Box":
+        """The pixels that a shape in pixel coordinates reaches into."""
+        if outline.is_empty:
+            return cls(0, 0, 0, 0)
+        left, top, right, bottom = (round(edge, 3) for edge in outline.bounds)
+        return cls(math.floor(top), math.floor(left), math.ceil(bottom), math.ceil(right))
+
+    @classmethod
+    def spanning(cls, boxes: Iterable["Box"]) -> "Box":
+        tops, lefts, bottoms, rights = zip(*boxes, strict=True)
+        return cls(min(tops), min(lefts), max(bottoms), max(rights))
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -177,11 +190,7 @@ class Grid:
 
     def box_in(self, frame: "Grid") -> Box:
         """The pixels of ``frame`` that this grid covers. The box may reach past its edges."""
-        outline = self.outline(frame)
-        if outline.is_empty:
-            return Box(0, 0, 0, 0)
-        left, top, right, bottom = np.round(outline.bounds, 3)
-        return Box(math.floor(top), math.floor(left), math.ceil(bottom), math.ceil(right))
+        return Box.around(self.outline(frame))
 
     def aligned_box(self, frame: "Grid") -> Box | None:
         """This grid as a window of ``frame``, if its pixels are pixels of ``frame``."""

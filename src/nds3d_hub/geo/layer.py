@@ -1,6 +1,7 @@
 """One input, in one file or many, read onto any grid."""
 
 from collections.abc import Callable, Sequence
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 import shapely
@@ -13,6 +14,21 @@ from nds3d_hub.geo.resample import resample
 Decoder = Callable[[RasterFile, Box], Floats]
 
 MAX_READ_PX = 2048**2
+
+
+@runtime_checkable
+class LabelSource(Protocol):
+    """Reads like a layer of class numbers. ``grid`` is the one to score on."""
+
+    @property
+    def grid(self) -> Grid: ...
+
+    @property
+    def name(self) -> str: ...
+
+    def outlines(self, frame: Grid) -> list[shapely.Polygon]: ...
+
+    def read(self, grid: Grid, nearest: bool = ...) -> Floats: ...
 
 
 def _fill_gaps(target: Floats, values: Floats) -> None:
@@ -35,10 +51,8 @@ class Layer:
         self._frames: list[Grid] = []
         self._places = [self._join(file) for file in files]
         frame = files[0].grid
-        boxes = np.array(
-            [file.grid.aligned_box(frame) or file.grid.box_in(frame) for file in files]
-        )
-        self.grid = frame.cut(Box(*boxes[:, :2].min(0).tolist(), *boxes[:, 2:].max(0).tolist()))
+        boxes = (file.grid.aligned_box(frame) or file.grid.box_in(frame) for file in files)
+        self.grid = frame.cut(Box.spanning(boxes))
         self._index = shapely.STRtree(self.outlines(self.grid))
 
     def _join(self, file: RasterFile) -> tuple[int, Box]:
@@ -52,6 +66,12 @@ class Layer:
     def name(self) -> str:
         more = f" (and {len(self.files) - 1} more)" if len(self.files) > 1 else ""
         return f"{self.files[0].path}{more}"
+
+    @property
+    def short_name(self) -> str:
+        """Without folders: cards and reports are passed on."""
+        more = f" and {len(self.files) - 1} more" if len(self.files) > 1 else ""
+        return self.files[0].path.name + more
 
     def outlines(self, frame: Grid) -> list[shapely.Polygon]:
         """Each file's outline, in the pixel coordinates of ``frame``."""

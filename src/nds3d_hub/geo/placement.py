@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from nds3d_hub.errors import InputError
+from nds3d_hub.errors import InputError, StackedError
 from nds3d_hub.geo.files import RasterFile
 
 MIN_GSD_M = 0.001
@@ -73,9 +73,9 @@ def _refuse_stacks(files: list[RasterFile]) -> None:
         return
     for file in files:
         if not file.georeferenced:
-            raise InputError(
+            raise StackedError(
                 f"{file.path} has no georeferencing, so it and the other files lie on top of one "
-                "another and cannot be one mosaic. Map them one at a time."
+                "another and cannot be one mosaic."
             )
     loose = [file for file in files if file.grid.crs is None]
     outlines = [file.grid.outline(loose[0].grid) for file in loose]
@@ -84,7 +84,7 @@ def _refuse_stacks(files: list[RasterFile]) -> None:
         for j in tree.query(outline):
             shared = outline.intersection(outlines[j]).area
             if j != i and shared > 0.75 * min(outline.area, outlines[j].area):
-                raise InputError(
+                raise StackedError(
                     f"{loose[i].path} and {loose[j].path} have no CRS and lie on top of one "
-                    "another, so they cannot be one mosaic. Map them one at a time."
+                    "another, so they cannot be one mosaic."
                 )

@@ -16,7 +16,7 @@ from nds3d_hub.geo.files import RasterFile, Source, describe, list_files
 from nds3d_hub.geo.grid import Box, Flags, Floats, Grid, Labels
 from nds3d_hub.geo.heights import Heights, height_band, open_heights
 from nds3d_hub.geo.imagery import open_image
-from nds3d_hub.geo.layer import Decoder, Layer
+from nds3d_hub.geo.layer import Decoder, LabelSource, Layer
 from nds3d_hub.geo.placement import place
 from nds3d_hub.geo.resample import resample
 from nds3d_hub.geo.survey import check_size, survey
@@ -83,7 +83,7 @@ class Scene:
         dsm: Source | None = None,
         dtm: Source | None = None,
         ndsm: Source | None = None,
-        labels: Source | None = None,
+        labels: Source | LabelSource | None = None,
         decode_labels: Decoder = _class_numbers,
         gsd: float | None = None,
         height_unit: str | float | None = None,
@@ -91,7 +91,12 @@ class Scene:
         match_colours: bool = True,
         check_roles: bool = True,
     ) -> None:
-        given = {"image": image, "ndsm": ndsm, "dsm": dsm, "dtm": dtm, "labels": labels}
+        given = {"image": image, "ndsm": ndsm, "dsm": dsm, "dtm": dtm}
+        self.labels: LabelSource | None = None
+        if isinstance(labels, LabelSource):
+            self.labels = labels
+        else:
+            given["labels"] = labels
         paths = {role: list_files(source) for role, source in given.items() if source is not None}
         self.paths: list[Path] = [path for group in paths.values() for path in group]
         if like and like.height is None:
@@ -122,7 +127,8 @@ class Scene:
                 "The model needs a height: give ndsm, dsm with dtm, or dsm alone.", held
             )
         heights = open_heights(height_bands, height_unit) if self.inputs.height else {}
-        self.labels = Layer(files["labels"], decode_labels, 1) if "labels" in files else None
+        if "labels" in files:
+            self.labels = Layer(files["labels"], decode_labels, 1)
 
         self.lead = self.image or heights.get("ndsm") or heights["dsm"]
         self.source_grid = self.lead.grid
@@ -144,8 +150,9 @@ class Scene:
             if self.lead.files[0].dtype != "uint8":
                 self._to_255 = 255 / colour.full_scale(sample.pixels)
             self.histogram = colour.histogram(sample.pixels * self._to_255, sample.weight)
-        if match_colours:
-            match_together([self])
+        if match_colours and (reference := self.inputs.reference_colours):
+            own = colour.percentiles([self.histogram])
+            self.colour_match = colour.ColourMatch.between(own, reference)
         self._pixels = Blocks(self.grid.box, BLOCK_PX, self.inputs.channels + 1)
         self._labels = Blocks(self.grid.box, BLOCK_PX, 1)
 
@@ -169,13 +176,13 @@ class Scene:
     def read_labels(self, box: Box | None = None) -> Labels:
         """The labels in a window of ``grid``, with 255 where there are none."""
         values = self._labels.read(
-            box or self.grid.box, lambda block: self._label_layer.read(self.grid.cut(block), True)
+            box or self.grid.box, lambda block: self.label_layer.read(self.grid.cut(block), True)
         )
         return np.asarray(np.nan_to_num(values[0], nan=NO_DATA), np.uint8)
 
     def labels_on(self, grid: Grid) -> Labels:
         """The labels on any grid, usually their own."""
-        values = self._label_layer.read(grid, nearest=True)[0]
+        values = self.label_layer.read(grid, nearest=True)[0]
         return np.asarray(np.nan_to_num(values, nan=NO_DATA), np.uint8)
 
     def valid_on(self, grid: Grid) -> Flags:
@@ -190,7 +197,7 @@ class Scene:
         return valid & self.heights.covers(grid) if self.heights else valid
 
     @property
-    def _label_layer(self) -> Layer:
+    def label_layer(self) -> LabelSource:
         if self.labels is None:
             raise InputError(f"{self.lead.name} has no labels.")
         return self.labels
@@ -222,7 +229,8 @@ class Scene:
                 )
         check_size(self.lead, self.grid)
         ground = shapely.union_all(self.lead.outlines(self.grid))
-        for layer in filter(None, [*heights.values(), self.labels]):
+        rasters = [layer for layer in (*heights.values(), self.labels) if isinstance(layer, Layer)]
+        for layer in rasters:
             shared = ground.intersection(shapely.union_all(layer.outlines(self.grid))).area
             if shared < 1:
                 raise InputError(
@@ -234,14 +242,6 @@ class Scene:
                     "%s covers %.0f %% of %s. The rest has no data.",
                     *(layer.name, 100 * shared / ground.area, self.lead.name),
                 )
-
-
-def match_together(scenes: Sequence[Scene]) -> None:
-    """Give scenes one colour match, from their pooled percentiles, so that neighbours agree."""
-    if reference := scenes[0].inputs.reference_colours:
-        own = colour.percentiles(scene.histogram for scene in scenes)
-        for scene in scenes:
-            scene.colour_match = colour.ColourMatch.between(own, reference)
 
 
 def _height_bands(

@@ -6,7 +6,7 @@ import numpy as np
 
 from nds3d_hub.errors import InputError
 from nds3d_hub.geo.grid import Box, Floats, Grid
-from nds3d_hub.geo.layer import Layer
+from nds3d_hub.geo.layer import LabelSource, Layer
 
 MAX_SIDE_PX = 200_000
 CELL_PX = 128
@@ -40,11 +40,11 @@ def check_size(layer: Layer, grid: Grid) -> None:
         )
 
 
-def covered_cells(layer: Layer, grid: Grid, size_px: int) -> list[Box]:
-    """The squares of ``grid`` that the layer's files reach into, row by row."""
+def covered_cells(layer: LabelSource, grid: Grid, size_px: int) -> list[Box]:
+    """The squares of ``grid`` that the layer's files or polygons reach into, row by row."""
     cells: set[Box] = set()
-    for file in layer.files:
-        box = file.grid.box_in(grid).clipped(grid.box)
+    for outline in layer.outlines(grid):
+        box = Box.around(outline).clipped(grid.box)
         if not box.empty:
             cells.update(box.snapped(size_px).clipped(grid.box).tiles(size_px))
     return sorted(cells)

@@ -6,6 +6,7 @@ from typing import Any
 
 import yaml
 
+from nds3d_hub.classes import BUILDING
 from nds3d_hub.spec import ModelSpec, Protocol, Score
 
 ARCHITECTURES = {
@@ -14,6 +15,7 @@ ARCHITECTURES = {
     "svm5x5": "An RBF support vector machine on 5 x 5 neighbourhoods (Petrich et al. 2021)",
     "fcdensenet56": "FC-DenseNet56, as in Schmitz et al. (2019)",
     "fcdensenet56-multitask": "FC-DenseNet56 with height as a second task (Schmitz et al. 2019)",
+    "unet": "A four-stage U-Net (Ronneberger et al. 2015)",
 }
 
 
@@ -33,11 +35,17 @@ def figure(value: float | None) -> str:
     return "-" if value is None else f"{value:.3f}"
 
 
+def some(names: Sequence[str]) -> str:
+    """A list that stays short. The spec has all of it."""
+    more = f" and {len(names) - 12:,} more" if len(names) > 40 else ""
+    return ", ".join(names[:12] if more else names) + more
+
+
 def protocol_rows(protocol: Protocol) -> list[tuple[str, str]]:
     """A protocol in words."""
     return [
-        ("Tiles", ", ".join(protocol.tiles)),
-        ("Grid", f"the labels' own, {protocol.label_gsd_m * 100:g} cm"),
+        ("Tiles", some(protocol.tiles)),
+        ("Grid", f"{protocol.label_gsd_m * 100:g} cm"),
         ("Erosion", protocol.erosion),
         ("Classes averaged", ", ".join(protocol.averaged)),
         ("Height", protocol.height),
@@ -57,7 +65,34 @@ def headlines(score: Score) -> dict[str, float]:
     }
     if score.height_correlation is not None:
         figures["Correlation of height with the sDSM"] = score.height_correlation
+    if BUILDING in score.classes and (iou := score.classes[BUILDING].iou) is not None:
+        figures["Building IoU"] = iou
+    if objects := score.buildings:
+        shares = {"precision": objects.precision, "recall": objects.recall, "F1": objects.f1}
+        figures |= {f"Building-level {name}": x for name, x in shares.items() if x is not None}
     return figures | {f"Balanced {name}": value for name, value in (score.balanced or {}).items()}
+
+
+def headline_rows(scores: Sequence[Score]) -> list[tuple[str, ...]]:
+    """The last score's headlines, with a column for each score."""
+    columns = [headlines(score) for score in scores]
+    return [(name, *(figure(column.get(name)) for column in columns)) for name in columns[-1]]
+
+
+def before_and_after(spec: ModelSpec) -> dict[str, Score]:
+    """A fine-tuned model's held-out score, after its parent's if there is one."""
+    before = spec.training.parent and spec.training.parent.score
+    return {"Before": before, "After": spec.scores[0]} if before else {"After": spec.scores[0]}
+
+
+def progress_line(spec: ModelSpec) -> str:
+    """The same on one line."""
+    scores = before_and_after(spec)
+    parts = [
+        f"{when.lower()}, accuracy {score.overall_accuracy:.3f} and mean IoU {score.mean_iou:.3f}"
+        for when, score in scores.items()
+    ]
+    return f"On held-out ground: {'; '.join(parts)}."
 
 
 CLASS_HEADER = ("Class", "F1", "IoU", "Accuracy, one against the rest")
@@ -73,21 +108,29 @@ def class_rows(score: Score) -> list[tuple[str, ...]]:
 def facts(spec: ModelSpec) -> list[tuple[str, str]]:
     """What a user checks first."""
     training = spec.training
+    encoder = f" on {spec.encoder}" if spec.encoder else ""
+    parent = training.parent
     return [
-        ("Architecture", ARCHITECTURES[spec.architecture]),
+        ("Architecture", ARCHITECTURES[spec.architecture] + encoder),
         ("Modality", spec.modality),
         ("Resolution", f"{spec.gsd_m * 100:g} cm; other pixel sizes are resampled"),
         ("Classes", ", ".join(f"{number} {name}" for number, name in enumerate(spec.classes))),
-        ("Training city", f"{training.city} ({training.dataset}: {', '.join(training.tiles)})"),
+        ("Training city", f"{training.city} ({training.dataset}: {some(training.tiles)})"),
+        *(
+            [("Parent", f"{parent.name}, of {parent.city} ({parent.sha256[:12]})")]
+            if parent
+            else []
+        ),
         ("Licence", spec.licence.terms),
-        ("Data credit", spec.licence.credit),
+        ("Data credit", spec.licence.credit or "-"),
         ("SHA-256", spec.sha256),
     ]
 
 
 def limits(spec: ModelSpec) -> list[str]:
+    seen = [each.city for each in (spec.training.parent, spec.training) if each]
     lines = [
-        f"It has seen only {spec.training.city}. Other places and seasons will score lower.",
+        f"It has seen only {' and '.join(seen)}. Other places and seasons will score lower.",
         *(f"Training data: {note}" for note in spec.training.notes),
     ]
     if unlearnt := spec.training.unlearnt_classes:
@@ -135,6 +178,7 @@ def _front_matter(spec: ModelSpec) -> dict[str, Any]:
         "license": "other",
         "license_name": spec.licence.name,
         "tags": ["remote-sensing", "aerial-imagery", "land-cover", spec.architecture],
+        **({"parent": spec.training.parent.name} if spec.training.parent else {}),
         "modality": spec.modality,
         "training_city": spec.training.city,
         "resolution_m": spec.gsd_m,
@@ -149,11 +193,13 @@ def render_card(spec: ModelSpec) -> str:
         f"# {spec.name}",
         table(("Property", "Value"), facts(spec)),
     ]
-    for score in spec.scores:
-        figures = headlines(score)
+    for number, score in enumerate(spec.scores):
+        columns = (
+            before_and_after(spec) if spec.training.parent and not number else {"Value": score}
+        )
         parts += [
             f"## Scores on {plain(score.protocol.dataset)}",
-            table(list(figures), [[figure(value) for value in figures.values()]]),
+            table(("Figure", *columns), headline_rows(list(columns.values()))),
             table(CLASS_HEADER, class_rows(score)),
             table(("Protocol", "Value"), protocol_rows(score.protocol)),
         ]
@@ -162,7 +208,10 @@ def render_card(spec: ModelSpec) -> str:
         "\n".join(f"- {plain(line)}" for line in limits(spec)),
         "## Reproduce",
         "    " + " ".join(spec.training.command.splitlines()),
-        "`data` holds a folder for each dataset. The same recipe runs on the official archive. "
-        "Scores on an excerpt cannot be set beside published ones as if they were the same test.",
     ]
+    if "train" in spec.training.recipe:
+        parts.append(
+            "`data` holds a folder for each dataset. The same recipe runs on the official archive. "
+            "Scores on an excerpt cannot be set beside published ones as if they were the same test."
+        )
     return "\n\n".join(parts) + "\n"

@@ -3,12 +3,13 @@
 import difflib
 import json
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from pydantic import ValidationError
 
-from nds3d_hub.errors import CheckpointError
+from nds3d_hub.errors import CheckpointError, MissingInputError
 from nds3d_hub.outputs import PathLike
 from nds3d_hub.recipe import list_recipes
 from nds3d_hub.spec import FORMAT_VERSION, ModelSpec, explain
@@ -57,6 +58,8 @@ def read_spec(source: PathLike) -> ModelSpec:
                 f"{path} has format version {fields['format_version']}, and this release reads "
                 f"up to {FORMAT_VERSION}. Upgrade nds3d-hub."
             )
+        if fields["format_version"] == 1:
+            fields["format_version"] = 2  # Version 2 only adds fields, which have defaults.
         return ModelSpec.model_validate(fields)
     except ValidationError as error:
         raise CheckpointError(f"{path} is damaged: {explain(error)}") from error
@@ -71,5 +74,17 @@ def fitting_models(bands: Sequence[str], height: bool) -> list[str]:
         for spec in map(read_spec, list_models())
         if set(spec.bands) <= set(bands) and (height or spec.height is None)
     ]
-    specs.sort(key=lambda spec: (spec.channels, sum(s.mean_f1 for s in spec.scores)), reverse=True)
+    specs.sort(key=lambda spec: (spec.channels, spec.scores[-1].mean_f1), reverse=True)
     return [spec.name for spec in specs]
+
+
+@contextmanager
+def suggesting_a_model() -> Iterator[None]:
+    """Add to the refusal of files that lack something the name of a model that fits them."""
+    try:
+        yield
+    except MissingInputError as error:
+        fitting = fitting_models(error.bands, error.height)
+        hint = "No shipped model fits these files; `nds3d list` shows what each needs."
+        hint = f"A model that fits these files: {fitting[0]}" if fitting else hint
+        raise MissingInputError(f"{error} {hint}", error.bands, error.height) from None

@@ -1,19 +1,20 @@
 """The checkpoint format: a folder with ``model.safetensors``, ``config.json`` and a card."""
 
 import hashlib
+from functools import partial
 from pathlib import Path
 
 import safetensors.torch
 import torch
 from torch import Tensor
 
-from nds3d_hub.errors import CheckpointError
+from nds3d_hub.errors import CheckpointError, InputError, OutputError
 from nds3d_hub.hub.card import render_card
-from nds3d_hub.hub.catalogue import CARD, CONFIG, WEIGHTS, locate, read_spec
+from nds3d_hub.hub.catalogue import CARD, CONFIG, WEIGHTS, list_models, locate, read_spec
 from nds3d_hub.models import HubModel, build
 from nds3d_hub.models.svm import SVM5x5
 from nds3d_hub.outputs import PathLike, staged
-from nds3d_hub.spec import ModelSpec
+from nds3d_hub.spec import ModelSpec, Score
 
 
 def pack(model: HubModel) -> bytes:
@@ -34,15 +35,19 @@ def digest(weights: bytes) -> str:
 
 def unpack(spec: ModelSpec, weights: bytes) -> HubModel:
     """The model that a spec describes, in evaluation mode."""
+    basis_size = spec.basis.size if spec.basis else 1
+    empty = partial(build, spec.architecture, spec, len(spec.classes), basis_size, spec.encoder)
+    # Nothing is allocated on a spec's word: only once the weights are seen to fill it.
     with torch.device("meta"):
-        model = build(
-            spec.architecture, spec, len(spec.classes), spec.basis.size if spec.basis else 1
-        )
+        model = empty()
     state = {
         key: value.float() if value.is_floating_point() else value
         for key, value in safetensors.torch.load(weights).items()
     }
     model.load_state_dict(state, strict=True, assign=True)
+    if any(buffer.is_meta for buffer in model.buffers()):
+        model = empty()  # Some encoders compute constants that they do not store.
+        model.load_state_dict(state, strict=True)
     model.spec = spec
     return model.eval()
 
@@ -75,8 +80,34 @@ def load(source: PathLike) -> HubModel:
         raise CheckpointError(f"{path} is damaged: its SHA-256 is not the one in {CONFIG}.")
     try:
         return unpack(spec, weights)
-    except (RuntimeError, safetensors.SafetensorError) as error:
+    except (RuntimeError, InputError, safetensors.SafetensorError) as error:
         raise CheckpointError(
             f"{path} does not hold the {spec.architecture} that {CONFIG} describes, with "
             f"{spec.channels} channels and {len(spec.classes)} classes."
         ) from error
+
+
+def as_model(model: HubModel | PathLike) -> HubModel:
+    """A model with its spec: the one given, or the one that it names."""
+    if not isinstance(model, HubModel):
+        return load(model)
+    if not hasattr(model, "spec"):
+        raise InputError("This model has no spec. Use one from nds3d_hub.load or train.")
+    return model
+
+
+def record_score(source: PathLike, score: Score) -> None:
+    """Put a score into a checkpoint's spec and card, in place of one on the same tiles."""
+
+    def subject(score: Score) -> tuple[str, frozenset[str]]:
+        return score.protocol.dataset, frozenset(score.protocol.tiles)
+
+    if source in list_models():
+        raise OutputError(
+            f"{source} is part of the package. Record scores in a copy of its folder."
+        )
+    folder = locate(source)
+    spec = load(folder).spec
+    scores = {subject(each): each for each in (*spec.scores, score)}
+    spec = spec.model_copy(update={"scores": tuple(scores.values())})
+    save(folder, spec, (folder / WEIGHTS).read_bytes())

@@ -32,6 +32,7 @@ class HubModel(nn.Module):
 
     spec: ModelSpec
     stride_px = 32
+    compute_dtype = torch.float32
     halo_px: int
     tile_px: int
 
@@ -42,6 +43,17 @@ class HubModel(nn.Module):
         if height == "auto":
             height = None if in_channels == 3 else "ndsm"
         self.height: HeightKind | None = height
+
+    @property
+    def first_layer(self) -> nn.Conv2d:
+        """A network's convolution on the input channels."""
+        return next(layer for layer in self.modules() if isinstance(layer, nn.Conv2d))
+
+    @property
+    def last_layer(self) -> nn.Conv2d:
+        """A network's convolution that gives the class scores."""
+        head = self.get_submodule("head")
+        return [layer for layer in head.modules() if isinstance(layer, nn.Conv2d)][-1]
 
     def normalise(self, image: Tensor) -> Tensor:
         """Bring every channel to a spread of about 1."""
@@ -62,7 +74,7 @@ class HubModel(nn.Module):
         rows, columns = image.shape[-2:]
         padding = (0, -columns % self.stride_px, 0, -rows % self.stride_px)
         padded = functional.pad(self.normalise(image), padding, mode="replicate")
-        return padded.contiguous(memory_format=torch.channels_last)
+        return padded.to(self.compute_dtype).contiguous(memory_format=torch.channels_last)
 
     def scores(self, prepared: Tensor) -> Tensor:
         """The network itself."""

@@ -61,11 +61,12 @@ class RunState:
         write_bytes(self.path, safetensors.torch.save(tensors, metadata))
         self._saved_at = time.monotonic()
 
-    def restore(self, model: nn.Module, optimiser: Optimizer) -> None:
+    def restore(self, model: nn.Module, optimiser: Optimizer | None = None) -> None:
         groups: dict[str, dict[str, Any]] = {}
         for key, value in safetensors.torch.load(self.path.read_bytes()).items():
             group, name = key.split("/", 1)
             groups.setdefault(group, {})[name] = value
         model.load_state_dict(groups.pop("model"))
-        state = {int(number): values for number, values in groups.items()}
-        optimiser.load_state_dict(optimiser.state_dict() | {"state": state})
+        if optimiser:
+            state = {int(number): values for number, values in groups.items()}
+            optimiser.load_state_dict(optimiser.state_dict() | {"state": state})

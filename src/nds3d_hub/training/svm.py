@@ -12,7 +12,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import SVC
 from torch import Tensor
 
-from nds3d_hub.datasets.crops import CELL_PX, LabelledGround
+from nds3d_hub.datasets.ground import CELL_PX, LabelledGround
 from nds3d_hub.errors import DatasetError
 from nds3d_hub.geo.grid import Box
 from nds3d_hub.models.svm import SIDE, SVM5x5
@@ -40,7 +40,7 @@ def sample_pixels(
     for cell, numbers in progress(groups, "Sampling pixels", total=len(cells)):
         tile, top, left, _ = ground.cells[cell].tolist()
         box = Box(top, left, top + CELL_PX, left + CELL_PX)
-        around = box.grown(SIDE // 2).clipped(ground.dataset.scenes[tile].grid.box)
+        around = box.grown(SIDE // 2).clipped(ground.scenes[tile].grid.box)
         sample = ground.read(tile, around)
         inner = box.within(around)
         rows, columns = (sample["mask"][inner] != NO_DATA).nonzero()[numbers - totals[cell]].T

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 from numpy.random import Generator
+from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -14,7 +15,7 @@ from nds3d_hub.spec import NO_DATA
 
 BLANK = 100.0
 TREES = ("tree",)
-GROUND = ("impervious surface", "low vegetation")
+GROUND = ("impervious surface", "sealed surface", "bare ground", "low vegetation")
 
 
 class Augment(nn.Module):
@@ -57,15 +58,14 @@ class Augment(nn.Module):
         colours, heights = sample["image"][: self.bands], sample["image"][self.bands :]
         hole = (colours == 0).all(dim=0) if self.bands else None
         if self.bands:
-            colours = self._recolour(colours, rng)
+            colours = self._recolour(self._reroof(colours, sample.get("mask"), rng), rng)
         if len(heights):
             heights = self._rescale(heights, sample.get("mask"), rng)
+            if self.settings.coarse_height and rng.random() < self.settings.coarse_height:
+                heights = _shifted(_coarser(heights, rng.uniform(1.5, 5)), rng.integers(-3, 4, 2))
         image = torch.cat([colours, heights])
         if rng.random() < self.settings.blur:
-            factor = rng.uniform(1.3, 2.5)
-            size = [max(1, int(side / factor)) for side in image.shape[1:]]
-            coarse = functional.interpolate(image[None], size, mode="area")
-            image = functional.interpolate(coarse, image.shape[1:], mode="bilinear")[0]
+            image = _coarser(image, rng.uniform(1.3, 2.5))
         if hole is not None:
             if rng.random() < self.settings.image_dropout and len(heights):
                 image[: self.bands] = BLANK
@@ -99,6 +99,19 @@ class Augment(nn.Module):
                 moved[key] = pick(sample[key][None], "nearest")[0].long().masked_fill(outside, fill)
         return moved
 
+    def _share(self, names: Sequence[str], mask: Tensor) -> Tensor:
+        """Where the mask has these classes, with a soft edge."""
+        numbers = [number for number, name in enumerate(self.classes) if name in names]
+        member = torch.isin(mask, mask.new_tensor(numbers))[None].float()
+        return functional.avg_pool2d(member, 3, 1, 1, count_include_pad=False)
+
+    def _reroof(self, colours: Tensor, mask: Tensor | None, rng: Generator) -> Tensor:
+        chance = self.settings.grey_roofs
+        if not chance or rng.random() >= chance or mask is None:
+            return colours
+        grey = colours.mean(dim=0) * math.exp(rng.uniform(-0.9, 0.2))
+        return colours.lerp(grey, self._share(["building"], mask) * rng.uniform(0.7, 1))
+
     def _recolour(self, colours: Tensor, rng: Generator) -> Tensor:
         strength = self.settings.colour
 
@@ -127,9 +140,17 @@ class Augment(nn.Module):
             (TREES, settings.bare_trees, min(1, rng.uniform(0.5, 1.5))),
             (GROUND, settings.flat_ground, 1),
         ):
-            numbers = [number for number, name in enumerate(self.classes) if name in names]
-            if rng.random() < chance and mask is not None and numbers:
-                member = torch.isin(mask, mask.new_tensor(numbers))[None].to(heights)
-                share = functional.avg_pool2d(member, 3, 1, 1, count_include_pad=False)
-                heights = heights * (1 - loss * share)
+            if rng.random() < chance and mask is not None:
+                heights = heights * (1 - loss * self._share(names, mask))
         return heights * factor
+
+
+def _coarser(layers: Tensor, factor: float) -> Tensor:
+    size = [max(1, int(side / factor)) for side in layers.shape[1:]]
+    coarse = functional.interpolate(layers[None], size, mode="area")
+    return functional.interpolate(coarse, layers.shape[1:], mode="bilinear")[0]
+
+
+def _shifted(layers: Tensor, pixels: NDArray[np.int64]) -> Tensor:
+    down, right = pixels.tolist()
+    return functional.pad(layers, (right, -right, down, -down), mode="replicate")

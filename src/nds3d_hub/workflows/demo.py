@@ -2,28 +2,47 @@
 
 from pathlib import Path
 
-from nds3d_hub.geo.town import BANDS, generate_town
+import geopandas as gpd
+from rasterio.features import shapes
+from shapely.geometry import shape
+
+from nds3d_hub.geo.town import BANDS, BUILDING, Town, generate_town
 from nds3d_hub.outputs import PathLike, check_outputs, staged
 from nds3d_hub.workflows.predict import Prediction, predict
 
 MODEL = "segnet-lite-isprs-ndsm-irrg"
 
 
+def some_footprints(town: Town) -> gpd.GeoDataFrame:
+    """Two houses in three, as someone who stopped labelling would leave them."""
+    mask = town.labels == BUILDING
+    houses = [shape(outline) for outline, _ in shapes(town.labels, mask, transform=town.transform)]
+    kept = [house.simplify(0.3) for number, house in enumerate(houses) if number % 3]
+    return gpd.GeoDataFrame(geometry=kept, crs=town.crs)
+
+
 def demo(out: PathLike, device: str | None = None, overwrite: bool = False) -> Prediction:
-    """Write a generated image and DSM to the folder ``out``, and map them as a user would."""
-    names = ("generated-image.tif", "generated-dsm.tif", "classes.tif", "preview.png")
-    image, dsm, classes, preview = paths = [Path(out, name).expanduser() for name in names]
-    check_outputs(paths, overwrite)
+    """Write a generated image, DSM and footprints to the folder ``out``, and map the town."""
+    inputs = [
+        Path(out, f"generated-{n}").expanduser()
+        for n in ("image.tif", "dsm.tif", "footprints.gpkg")
+    ]
+    names = ("classes.tif", "preview.png", "buildings.gpkg", "report.html")
+    classes, preview, buildings, report = outputs = [Path(out, name).expanduser() for name in names]
+    check_outputs(inputs + outputs, overwrite)
     town = generate_town()
-    with staged(image) as image_draft, staged(dsm) as dsm_draft:
-        town.write(image_draft, town.image, BANDS)
-        town.write(dsm_draft, town.dsm)
+    with staged(inputs[0]) as image, staged(inputs[1]) as dsm, staged(inputs[2]) as footprints:
+        town.write(image, town.image, BANDS)
+        town.write(dsm, town.dsm)
+        some_footprints(town).to_file(footprints, layer="footprints")
     return predict(
         MODEL,
-        image=image,
-        dsm=dsm,
+        image=inputs[0],
+        dsm=inputs[1],
         out=classes,
         preview=preview,
+        buildings=buildings,
+        report=report,
         device=device,
         overwrite=overwrite,
     )

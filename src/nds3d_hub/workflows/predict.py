@@ -1,24 +1,27 @@
 """From a user's files to a class map."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from nds3d_hub.errors import InputError, MissingInputError
+from nds3d_hub.classes import BUILDING, number_of
+from nds3d_hub.errors import InputError
 from nds3d_hub.geo.files import Source, close_files
-from nds3d_hub.geo.grid import Floats, Labels
 from nds3d_hub.geo.scene import Scene
-from nds3d_hub.geo.writing import CogWriter, category_names, forget_sidecars, sidecar
-from nds3d_hub.hub.catalogue import fitting_models
-from nds3d_hub.hub.checkpoint import load
+from nds3d_hub.hub.catalogue import suggesting_a_model
+from nds3d_hub.hub.checkpoint import as_model
 from nds3d_hub.inference.engine import Engine
+from nds3d_hub.inference.pieces import Piece
+from nds3d_hub.inference.rasters import LAYERS, MapWriter
 from nds3d_hub.models import HubModel
 from nds3d_hub.outputs import PathLike, check_outputs, staged
-from nds3d_hub.spec import NO_DATA
-from nds3d_hub.workflows.preview import Overview
+from nds3d_hub.spec import ModelSpec, predicts_height
+from nds3d_hub.workflows.extras import Extras
+from nds3d_hub.workflows.folder import MOSAIC, FolderJob
 
 
 @dataclass(frozen=True)
@@ -26,12 +29,14 @@ class Prediction:
     """What :func:`predict` wrote. It stands for the class map's path wherever one is taken.
 
     Attributes:
-        files: Each output, by the name of its argument.
+        files: Each output, by the name of its argument. For a folder, ``out`` is its VRT.
         area_m2: The ground that each class covers.
+        buildings: How many were written, if they were asked for.
     """
 
     files: dict[str, Path]
     area_m2: dict[str, float]
+    buildings: int | None = None
 
     def __fspath__(self) -> str:
         return str(self.files["out"])
@@ -49,101 +54,107 @@ def predict(
     gsd: float | None = None,
     height_unit: str | float | None = None,
     match_colours: bool = True,
+    buildings: PathLike | None = None,
+    report: PathLike | None = None,
     probabilities: PathLike | None = None,
     preview: PathLike | None = None,
     relative_height: PathLike | None = None,
     surface: PathLike | None = None,
+    scheduler: str | None = None,
+    exact: bool = False,
     device: str | None = None,
     overwrite: bool = False,
 ) -> Prediction:
     """Map a scene, window by window. :class:`~nds3d_hub.Scene` explains the inputs.
 
     Args:
-        model: A loaded model, a shipped model's name, or a checkpoint's folder.
+        model: A loaded model, or whatever :func:`~nds3d_hub.load` takes.
         out: The class map: a Cloud-Optimised GeoTIFF on the image's grid, with 255 for no data.
+            A folder, or a name without an ending, gets one for each tile of the image and a VRT,
+            and the same call goes on with a job that was stopped.
+        buildings: Also write a GeoPackage of buildings, with area, height and confidence.
+        report: Also write an HTML page with image, height, classes and areas.
         probabilities: Also write a float32 band for each class.
         preview: Also write a PNG of image, height and classes.
         relative_height: Also write the sDSM that a multi-task model predicts.
         surface: Also write a PNG of that height as a coloured 3D surface.
+        scheduler: The address of a Dask scheduler, to map a folder's tiles on its workers.
+        exact: Compute in float32, even where half precision is faster.
     """
-    wanted = {
-        "out": out,
+    wanted = {"out": out, "buildings": buildings, "report": report, "preview": preview}
+    wanted |= {
         "probabilities": probabilities,
-        "preview": preview,
         "relative_height": relative_height,
         "surface": surface,
     }
     files = {name: Path(path).expanduser() for name, path in wanted.items() if path is not None}
+    folder = files.pop("out") if files["out"].is_dir() or not files["out"].suffix else None
     check_outputs(files.values(), overwrite)
-    engine = Engine(model if isinstance(model, HubModel) else load(model), device)
-    spec = engine.spec
-    if (relative_height or surface) and spec.architecture != "fcdensenet56-multitask":
-        raise InputError(f"{spec.name} predicts no height. Only a multi-task model does.")
+    loaded = as_model(model)
+    _check_wishes(loaded.spec, files, folder is not None, scheduler)
+    inputs: dict[str, Any] = {"image": image, "dsm": dsm, "dtm": dtm, "ndsm": ndsm, "bands": bands}
+    inputs |= {"gsd": gsd, "height_unit": height_unit, "match_colours": match_colours}
     try:
-        scene = Scene(
-            image,
-            bands=bands,
-            dsm=dsm,
-            dtm=dtm,
-            ndsm=ndsm,
-            gsd=gsd,
-            height_unit=height_unit,
-            like=spec,
-            match_colours=match_colours,
-        )
-        check_outputs(files.values(), overwrite, scene.paths)
-        counts = _write(engine, scene, files)
-    except MissingInputError as error:
-        fitting = fitting_models(error.bands, error.height)
-        hint = f"A model that fits these files: {fitting[0]}" if fitting else _NO_FIT
-        raise MissingInputError(f"{error} {hint}", error.bands, error.height) from None
+        with suggesting_a_model():
+            if folder is None:
+                engine = Engine(loaded, device, exact=exact)
+                scene = Scene(**inputs, like=loaded.spec)
+                check_outputs(files.values(), overwrite, scene.paths)
+                all_layers = bool(files.keys() & {"probabilities", "relative_height", "surface"})
+                pieces = engine.sweep(scene, scene.source_grid, all_layers=all_layers)
+                return _write(pieces, scene, loaded.spec, files, inputs)
+            job = FolderJob(loaded, folder, inputs, bool(buildings), overwrite)
+            check_outputs(files.values(), overwrite, job.files)
+            job.run(scheduler, device, exact)
+            written = _write(job.replay(), job.scene, loaded.spec, files, job.inputs)
+            return Prediction({"out": folder / MOSAIC} | files, written.area_m2, written.buildings)
     finally:
         close_files()
-    pixel_m2 = scene.source_grid.gsd_m**2
-    return Prediction(
-        files, {name: n * pixel_m2 for name, n in zip(spec.classes, counts, strict=True)}
-    )
 
 
-_NO_FIT = "No shipped model fits these files; `nds3d list` shows what each needs."
+def _check_wishes(
+    spec: ModelSpec, files: dict[str, Path], tiled: bool, scheduler: str | None
+) -> None:
+    if files.keys() & {"relative_height", "surface"} and not predicts_height(spec.architecture):
+        raise InputError(f"{spec.name} predicts no height. Only a multi-task model does.")
+    if "buildings" in files and number_of(BUILDING, spec.classes) is None:
+        raise InputError(f"{spec.name} has no class building, only {', '.join(spec.classes)}.")
+    if "buildings" in files and files["buildings"].suffix.lower() != ".gpkg":
+        raise InputError(
+            f"Buildings are written as a GeoPackage: end {files['buildings']} in .gpkg"
+        )
+    if tiled and (extra := files.keys() & {"probabilities", "relative_height", "surface"}):
+        raise InputError(f"{', '.join(sorted(extra))} needs one file as out, such as classes.tif.")
+    if scheduler and not tiled:
+        raise InputError("A cluster maps tile by tile. Give a folder as out.")
 
 
-def _write(engine: Engine, scene: Scene, files: dict[str, Path]) -> list[int]:
-    """Write every output or none. Gives the pixels of each class."""
-    spec, grid = engine.spec, scene.source_grid
-    overview = Overview(scene, spec) if files.keys() & {"preview", "surface"} else None
-    counts = np.zeros(NO_DATA + 1, np.int64)
-    descriptions = {
-        "out": ["class"],
-        "probabilities": spec.classes,
-        "relative_height": ["relative height"],
-    }
+def _write(
+    pieces: Iterable[Piece],
+    scene: Scene,
+    spec: ModelSpec,
+    files: dict[str, Path],
+    inputs: dict[str, Any],
+) -> Prediction:
+    """Write every output or none."""
+    grid = scene.source_grid
+    counts = np.zeros(len(spec.classes), np.int64)
+    rasters = {name: path for name, path in files.items() if name in LAYERS}
     with ExitStack() as staging:
-        drafts = {name: staging.enter_context(staged(path)) for name, path in files.items()}
-        with ExitStack() as writing:
-            writers = {}
-            for name in descriptions.keys() & drafts.keys():
-                palette = (spec.classes, spec.class_colours) if name == "out" else None
-                writers[name] = writing.enter_context(
-                    CogWriter(drafts[name], grid, descriptions[name], palette, MODEL=spec.name)
-                )
-            for piece in engine.sweep(scene, grid):
-                layers: dict[str, Labels | Floats] = {
-                    "out": piece.classes[None],
-                    "probabilities": piece.probabilities,
-                    "relative_height": piece.height,
-                }
-                for name, writer in writers.items():
-                    writer.write(piece.box, layers[name])
-                counts += np.bincount(piece.classes.ravel(), minlength=len(counts))
-                if overview:
-                    overview.add(piece)
-        if overview and "preview" in drafts:
-            overview.save_panels(drafts["preview"])
-        if overview and "surface" in drafts:
-            overview.save_surface(drafts["surface"])
-        legend = staging.enter_context(staged(sidecar(files["out"])))
-        legend.write_bytes(category_names(spec.classes))
-        for name in writers:
-            forget_sidecars(files[name])
-    return list(counts[: len(spec.classes)].tolist())
+        drafts = {
+            name: staging.enter_context(staged(files[name])) for name in files.keys() - rasters
+        }
+        extras = Extras(scene, spec, drafts, inputs)
+        with MapWriter(rasters, grid, spec) as writer:
+            for piece in pieces:
+                writer.add(piece)
+                extras.add(piece)
+                counts += _count(piece, len(counts))
+            area_m2 = dict(zip(spec.classes, (counts * grid.gsd_m**2).tolist(), strict=True))
+            buildings = extras.finish(area_m2)
+    return Prediction(files, area_m2, buildings)
+
+
+def _count(piece: Piece, classes: int) -> list[int]:
+    # bincount would first widen every pixel to 64 bits.
+    return [np.count_nonzero(piece.classes == number) for number in range(classes)]

@@ -8,25 +8,25 @@ from pathlib import Path
 from typing import Any
 
 from nds3d_hub.datasets import DatasetNotFoundError, TileDataset
-from nds3d_hub.datasets.crops import LabelledGround
+from nds3d_hub.datasets.ground import LabelledGround
 from nds3d_hub.datasets.selection import open_selection
-from nds3d_hub.errors import OutputError
-from nds3d_hub.evaluation.evaluate import evaluate
-from nds3d_hub.geo.colour import percentiles
+from nds3d_hub.geo.blocks import roomy
 from nds3d_hub.hub import checkpoint
-from nds3d_hub.hub.catalogue import CARD, CONFIG, WEIGHTS, list_models, locate
+from nds3d_hub.hub.catalogue import CARD, CONFIG, WEIGHTS
 from nds3d_hub.inference.device import choose_device
 from nds3d_hub.models import HubModel, svm5x5
 from nds3d_hub.outputs import PathLike, check_outputs, check_writable
 from nds3d_hub.recipe import Recipe, load_recipe
-from nds3d_hub.spec import Basis, ModelSpec, Score, Training
-from nds3d_hub.training.network import fit_network
+from nds3d_hub.spec import Basis, ModelSpec, Training, predicts_height
+from nds3d_hub.training.network import check_devices, fit_network
 from nds3d_hub.training.resume import RunState
 from nds3d_hub.training.svm import fit_svm
+from nds3d_hub.workflows.evaluate import evaluate
 
 logger = logging.getLogger(__name__)
 
 
+@roomy()
 def train(
     recipe: PathLike,
     *,
@@ -34,6 +34,7 @@ def train(
     out: PathLike,
     changes: Mapping[str, Any] | None = None,
     device: str | None = None,
+    devices: int = 1,
     overwrite: bool = False,
 ) -> HubModel:
     """Train a recipe, score it on its test tiles, and write weights, spec and card to ``out``.
@@ -44,31 +45,34 @@ def train(
         recipe: A shipped recipe's name, or a TOML file.
         root: The dataset's folder, or one that holds a folder for each dataset.
         changes: Settings to replace, such as ``{"network.steps": 100}``.
+        devices: Share each batch among so many GPUs or CPU processes, with Lightning's DDP. A
+            script that does so needs ``if __name__ == "__main__":``.
     """
     plan = load_recipe(recipe, changes)
     folder = Path(out).expanduser()
     check_outputs([folder / name for name in (CONFIG, WEIGHTS, CARD)], overwrite)
     chosen_device = choose_device(device)
+    check_devices(plan, chosen_device, devices)
     inputs = plan.inputs
-    multitask = plan.architecture == "fcdensenet56-multitask"
+    multitask = predicts_height(plan.architecture)
     like = inputs.model_copy(update={"height": "sdsm"}) if multitask else inputs
     dataset = open_selection(plan.train, root, like=like)
     tests = _test_sets(plan, root)
     check_writable(folder / WEIGHTS)
     ground = LabelledGround(dataset, plan.tile_fraction, plan.seed)
-    colours = percentiles(scene.histogram for scene in dataset.scenes)
+    colours = dataset.scenes.colours
     data = json.dumps([colours, ground.class_counts.tolist()])
     state = RunState(folder, checkpoint.digest((plan.model_dump_json() + data).encode()))
 
     model: HubModel
     basis = None
+    steps_done = state.steps_done(overwrite)
     if plan.svm:
-        state.steps_done(overwrite)
         model = svm5x5(inputs.channels, len(dataset.classes), height=inputs.height)
         unlearnt = fit_svm(model, ground, plan.svm, plan.seed)
         basis = Basis(size=len(model.basis), holds_training_pixels=not plan.svm.basis_size)
     else:
-        model, unlearnt = fit_network(plan, ground, state, chosen_device, overwrite)
+        model, unlearnt = fit_network(plan, ground, state, steps_done, chosen_device, devices)
 
     weights = checkpoint.pack(model)
     spec = ModelSpec(
@@ -76,6 +80,7 @@ def train(
         reference_colours=colours if colours and plan.match_colours else None,
         name=plan.name,
         architecture=plan.architecture,
+        encoder=plan.encoder,
         window_px=plan.network.crop_px if plan.network and like.height == "sdsm" else None,
         basis=basis,
         classes=dataset.classes,
@@ -84,7 +89,7 @@ def train(
             dataset=dataset.name,
             city=dataset.city,
             tiles=dataset.tiles,
-            notes=dataset.notes(dataset.layout(like, None)),
+            notes=dataset.own_view.notes,
             unlearnt_classes=tuple(dataset.classes[number] for number in unlearnt),
             recipe=plan.model_dump(mode="json", exclude_none=True),
             command=_command(recipe, plan.name, changes or {}),
@@ -131,20 +136,3 @@ def _command(recipe: PathLike, name: str, changes: Mapping[str, Any]) -> str:
     for key, value in changes.items():
         words += ["--set", f"{key}={_toml(value)}"]
     return shlex.join(words)
-
-
-def record_score(source: PathLike, score: Score) -> None:
-    """Put a score into a checkpoint's spec and card, in place of one on the same tiles."""
-
-    def subject(score: Score) -> tuple[str, frozenset[str]]:
-        return score.protocol.dataset, frozenset(score.protocol.tiles)
-
-    if source in list_models():
-        raise OutputError(
-            f"{source} is part of the package. Record scores in a copy of its folder."
-        )
-    folder = locate(source)
-    spec = checkpoint.load(folder).spec
-    scores = {subject(each): each for each in (*spec.scores, score)}
-    spec = spec.model_copy(update={"scores": tuple(scores.values())})
-    checkpoint.save(folder, spec, (folder / WEIGHTS).read_bytes())

@@ -8,9 +8,9 @@ from matplotlib.figure import Figure
 
 from nds3d_hub.datasets.selection import open_selection
 from nds3d_hub.errors import InputError
-from nds3d_hub.evaluation.evaluate import evaluate
 from nds3d_hub.hub.catalogue import list_models, read_spec
 from nds3d_hub.recipe import list_recipes, load_recipe
+from nds3d_hub.workflows.evaluate import evaluate
 from nds3d_hub.workflows.studies.runner import (
     BOTH_COLOUR,
     INPUT_COLOURS,

@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from nds3d_hub.datasets.selection import open_selection
-from nds3d_hub.evaluation.evaluate import evaluate
+from nds3d_hub.workflows.evaluate import evaluate
 from nds3d_hub.workflows.studies.runner import Report, Row, Study, Trial, markdown
 
 NAME = "multitask"

@@ -12,16 +12,15 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 from torch import Tensor
 
-from nds3d_hub.datasets.crops import LabelledGround
+from nds3d_hub.datasets.ground import LabelledGround
 from nds3d_hub.datasets.selection import open_selection
 from nds3d_hub.errors import InputError
 from nds3d_hub.evaluation import metrics
-from nds3d_hub.evaluation.evaluate import evaluate
-from nds3d_hub.geo.colour import percentiles
 from nds3d_hub.models import svm5x5
 from nds3d_hub.recipe import Selection
 from nds3d_hub.spec import Inputs
 from nds3d_hub.training.svm import adopt, fit_svc, sample_pixels
+from nds3d_hub.workflows.evaluate import evaluate
 from nds3d_hub.workflows.studies.cross_city import paper_figures
 from nds3d_hub.workflows.studies.runner import (
     BOTH_COLOUR,
@@ -62,7 +61,7 @@ def _measure_svm(trial: Trial, study: Study, folder: Path) -> list[Row]:
     ground = _ground(recipe.train, study.root, inputs)
     dataset = ground.dataset
     if recipe.match_colours and inputs.bands:
-        colours = percentiles(scene.histogram for scene in dataset.scenes)
+        colours = dataset.scenes.colours
         inputs = inputs.model_copy(update={"reference_colours": colours})
     tests = [_test_pixels(test, study.root, inputs) for test in recipe.test]
     model = svm5x5(inputs.channels, len(dataset.classes), height=inputs.height)

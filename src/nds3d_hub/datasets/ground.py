@@ -1,0 +1,133 @@
+"""Where a dataset has labels, and which of them are held out."""
+
+from collections.abc import Callable, Sequence
+from copy import copy
+
+import numpy as np
+import torch
+
+from nds3d_hub.datasets.scenes import Sample, SceneDataset, View
+from nds3d_hub.errors import DatasetError
+from nds3d_hub.geo.grid import Box
+from nds3d_hub.geo.scene import BLOCK_PX
+from nds3d_hub.geo.survey import covered_cells
+from nds3d_hub.progress import progress
+from nds3d_hub.spec import NO_DATA
+
+CELL_PX = 32
+HELD_OUT_SHARE = 0.15
+HELD_OUT_SIDES_PX = (128, 64, 32)
+ENOUGH_BLOCKS = 8
+
+Blocks = dict[int, list[Box]]
+
+
+class LabelledGround:
+    """Where a dataset has labels to learn from, and how many of each class.
+
+    Args:
+        fraction: Keep one random crop a tile, of this share of its width and height.
+        view: Read the tiles as this, and not as the dataset's own inputs.
+
+    Attributes:
+        regions: The part of each tile that is kept.
+        cells: Rows of tile, top, left and labelled pixels, for each small square with labels.
+        held_out: Blocks of each tile whose labels are hidden.
+    """
+
+    def __init__(
+        self, dataset: SceneDataset, fraction: float = 1.0, seed: int = 0, view: View | None = None
+    ) -> None:
+        self.dataset = dataset
+        self.scenes = view.scenes if view else dataset.scenes
+        self._read: Callable[[int, Box], Sample] = view.read if view else dataset.read
+        self.classes: Sequence[str] = dataset.classes
+        self._numbers: torch.Tensor | None = None
+        self.held_out: Blocks = {}
+        rng = np.random.default_rng(seed)
+        self.regions: list[Box] = []
+        found = [np.empty((0, 3 + len(self.classes)), np.int32)]
+        for tile, scene in enumerate(progress(self.scenes, "Counting labels", unit="tile")):
+            rows, columns = (max(1, round(side * fraction)) for side in scene.grid.shape)
+            top, left = rng.integers(np.subtract(scene.grid.shape, (rows, columns)) + 1).tolist()
+            self.regions.append(Box(top, left, top + rows, left + columns))
+            for block in covered_cells(scene.label_layer, scene.grid, BLOCK_PX):
+                block = block.clipped(self.regions[-1])
+                if not block.empty and (scene.read_labels(block) != NO_DATA).any():
+                    found.append(self._count(tile, block.snapped(CELL_PX)))
+        table = np.concatenate(found)
+        self._keep(table[:, :3], table[:, 3:])
+        if not len(self.cells):
+            raise DatasetError(f"No label of {dataset.name} lies where the image has data.")
+
+    def _count(self, tile: int, block: Box) -> np.ndarray:
+        mask = self.read(tile, block)["mask"].numpy()
+        squares = mask.reshape(-1, CELL_PX, block.shape[1] // CELL_PX, CELL_PX)
+        counts = np.stack([(squares == n).sum(axis=(1, 3)) for n in range(len(self.classes))], -1)
+        labelled = counts.any(axis=-1)
+        places = np.argwhere(labelled) * CELL_PX + [block.top, block.left]
+        return np.c_[np.full(len(places), tile), places, counts[labelled]].astype(np.int32)
+
+    def _keep(self, places: np.ndarray, counts: np.ndarray) -> None:
+        self._counts = counts
+        self.cells = np.c_[places, counts.sum(axis=1)].astype(np.int64)
+        self.class_counts = counts.sum(axis=0, dtype=np.int64)
+
+    def read(self, tile: int, box: Box) -> Sample:
+        """A window, without the labels that are held out or lie outside the tile's region."""
+        sample = self._read(tile, box)
+        inside = box.clipped(self.regions[tile])
+        if inside != box:
+            mask = torch.full_like(sample["mask"], NO_DATA)
+            if not inside.empty:
+                mask[inside.within(box)] = sample["mask"][inside.within(box)]
+            sample["mask"] = mask
+        for block in self.held_out.get(tile, ()):
+            if not (part := block.clipped(box)).empty:
+                sample["mask"][part.within(box)] = NO_DATA
+        if self._numbers is not None:
+            sample["mask"] = self._numbers[sample["mask"]]
+        return sample
+
+    def renumbered(self, classes: Sequence[str], numbers: Sequence[int]) -> "LabelledGround":
+        """The same ground with other classes, among which ours have these numbers."""
+        ground = copy(self)
+        ground.classes, ground._numbers = classes, torch.full((NO_DATA + 1,), NO_DATA)
+        ground._numbers[: len(numbers)] = torch.tensor(numbers)
+        counts = np.zeros((len(self.cells), len(classes)), np.int32)
+        counts[:, numbers] = self._counts
+        ground._keep(self.cells[:, :3], counts)
+        return ground
+
+    def hold_out(self, max_px: int, seed: int) -> "LabelledGround":
+        """The same ground less some whole blocks, which have about their share of every class."""
+        for side_px in HELD_OUT_SIDES_PX:
+            corners = self.cells[:, :3] // [1, side_px, side_px] * [1, side_px, side_px]
+            blocks, block_of = np.unique(corners, axis=0, return_inverse=True)
+            if len(blocks) >= ENOUGH_BLOCKS:
+                break
+        if len(blocks) < 2:
+            raise DatasetError(
+                f"The labels of {self.dataset.name} cover too little ground to hold some out. "
+                "Label more."
+            )
+        counts = np.zeros((len(blocks), len(self.classes)))
+        np.add.at(counts, block_of, self._counts)
+        shares = counts[:, self.class_counts > 0] / self.class_counts[self.class_counts > 0]
+        count = max(1, min(round(HELD_OUT_SHARE * len(blocks)), max_px // side_px**2))
+        rng = np.random.default_rng(seed)
+
+        def unevenness(chosen: np.ndarray) -> float:
+            taken = shares[chosen].sum(axis=0)
+            # It is far worse to lose a class for training than for scoring.
+            return float(np.abs(taken - count / len(blocks)).sum() + 10 * (taken > 0.6).sum())
+
+        chosen = min((rng.choice(len(blocks), count, False) for _ in range(300)), key=unevenness)
+        ground = copy(self)
+        ground.held_out = {}
+        for tile, top, left in blocks[np.sort(chosen)].tolist():
+            block = Box(top, left, top + side_px, left + side_px)
+            ground.held_out.setdefault(tile, []).append(block.clipped(self.scenes[tile].grid.box))
+        kept = ~np.isin(block_of, chosen)
+        ground._keep(self.cells[kept, :3], self._counts[kept])
+        return ground

@@ -1,0 +1,147 @@
+"""What every dataset is: scenes with labels."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import torch
+from matplotlib.figure import Figure
+from torch import Tensor
+from torchgeo.datasets import NonGeoDataset
+
+from nds3d_hub.classes import Colour
+from nds3d_hub.geo.colour import ColourMatch, percentiles
+from nds3d_hub.geo.grid import Box
+from nds3d_hub.geo.picture import draw_panels
+from nds3d_hub.geo.scene import Scene
+from nds3d_hub.progress import progress
+from nds3d_hub.spec import NO_DATA, Inputs, Licence
+
+Sample = dict[str, Tensor]
+
+# The colours of a dataset with more tiles are pooled over this many, evenly spread.
+MAX_POOLED_TILES = 256
+
+
+class Scenes:
+    """Scenes that are opened on first use, and share one colour match.
+
+    Args:
+        options: The arguments of each scene.
+    """
+
+    def __init__(self, options: Sequence[dict[str, Any]], like: Inputs, match: bool) -> None:
+        self._options, self._like = options, like
+        self._opened: dict[int, Scene] = {}
+        self.colour_match: ColourMatch | None = None
+        if match and like.reference_colours:
+            self.match(like.reference_colours)
+
+    @cached_property
+    def colours(self) -> tuple[tuple[float, float], ...]:
+        """Each band's 2nd and 98th percentile, before any match."""
+        numbers = np.linspace(0, len(self) - 1, min(len(self), MAX_POOLED_TILES)).astype(int)
+        return percentiles(self[n].histogram for n in progress(numbers.tolist(), "Opening tiles"))
+
+    def match(self, reference: Sequence[tuple[float, float]]) -> None:
+        self.colour_match = ColourMatch.between(self.colours, reference)
+
+    def __len__(self) -> int:
+        return len(self._options)
+
+    def __getitem__(self, index: int) -> Scene:
+        index = range(len(self))[index]
+        if index not in self._opened:
+            self._opened[index] = Scene(
+                **self._options[index], like=self._like, match_colours=False
+            )
+        self._opened[index].colour_match = self.colour_match
+        return self._opened[index]
+
+    def __iter__(self) -> Iterator[Scene]:
+        return (self[index] for index in range(len(self)))
+
+
+@dataclass(frozen=True)
+class View:
+    """A dataset's tiles, read for one kind of input.
+
+    Attributes:
+        eroded: Whether the labels are eroded already.
+        notes: What a reader of scores should know about these files.
+    """
+
+    scenes: Scenes
+    eroded: bool
+    notes: tuple[str, ...]
+
+    def read(self, index: int, box: Box | None = None) -> Sample:
+        scene = self.scenes[index]
+        patch = scene.read(box)
+        mask = np.where(patch.valid, scene.read_labels(box), NO_DATA)
+        return {"image": torch.from_numpy(patch.image), "mask": torch.from_numpy(mask).long()}
+
+
+class SceneDataset(NonGeoDataset):
+    """Labelled tiles with height.
+
+    A sample has ``image`` (float32, C x H x W: the bands from 0 to 255, then the height in
+    metres) and ``mask`` (int64, H x W, 255 for not labelled or no data).
+    """
+
+    name: str
+    classes: tuple[str, ...]
+    class_colours: tuple[Colour, ...]
+    averaged_classes: tuple[str, ...]
+    licence: Licence
+    erosion_px = 0
+    tiles: tuple[str, ...]
+    inputs: Inputs
+    match_colours: bool
+    transforms: Callable[[Sample], Sample] | None
+
+    @property
+    def city(self) -> str:
+        return self.name
+
+    def view(self, inputs: Inputs, match_colours: bool, eroded: bool | None = None) -> View:
+        """The same tiles as other inputs.
+
+        Args:
+            eroded: True prefers eroded label files, None prefers full ones, False needs full ones.
+        """
+        raise NotImplementedError
+
+    @cached_property
+    def own_view(self) -> View:
+        return self.view(self.inputs, self.match_colours)
+
+    @property
+    def scenes(self) -> Scenes:
+        """The tiles, for reading windows."""
+        return self.own_view.scenes
+
+    def read(self, index: int, box: Box | None = None) -> Sample:
+        """A window of a tile, before ``transforms``."""
+        return self.own_view.read(index, box)
+
+    def __len__(self) -> int:
+        return len(self.tiles)
+
+    def __getitem__(self, index: int) -> Sample:
+        sample = self.read(index)
+        return self.transforms(sample) if self.transforms else sample
+
+    def plot(self, sample: Sample, show_titles: bool = True, suptitle: str | None = None) -> Figure:
+        """Draw a sample's image, height, labels and, if it has one, ``prediction``."""
+        maps = {
+            title: sample[key].detach().cpu().numpy().squeeze()
+            for title, key in {"Labels": "mask", "Prediction": "prediction"}.items()
+            if key in sample
+        }
+        image = sample["image"].detach().float().cpu().numpy()
+        return draw_panels(
+            image, self.inputs.bands, maps, self.classes, self.class_colours, show_titles, suptitle
+        )

@@ -1,9 +1,14 @@
 """Generated rasters, datasets in the official layouts, and untrained checkpoints."""
 
+import re
 from functools import cache
+from pathlib import Path
 
+import geopandas as gpd
 import numpy as np
 import rasterio
+import rasterio.features
+import shapely
 import torch
 from affine import Affine
 
@@ -12,6 +17,7 @@ from nds3d_hub.hub import checkpoint
 from nds3d_hub.models import build
 from nds3d_hub.spec import Basis, Inputs, Licence, ModelSpec, Training
 
+DOCS = Path(__file__).parents[1] / "docs"
 LITE = "segnet-lite-isprs-ndsm-irrg"
 IRRG = ("nir", "red", "green")
 CLASSES = ("impervious surface", "building", "low vegetation", "tree", "car", "clutter")
@@ -144,11 +150,51 @@ def make_urban3d(root):
     return root
 
 
+FLAIR_PATCHES = {
+    "flair_aerial_train/D034_2021/Z0_UU": (1, 2),
+    **{f"flair_aerial_train/D034_2021/Z{n}_UU": (n + 2,) for n in range(1, 5)},
+    "flair_aerial_test/D034_2021/Z5_UU": (7, 8),
+}
+FLAIR_CODES = np.array([3, 1, 10, 7, 19], np.uint8)
+
+
+def flair_town(number):
+    return town(160, 160, 0.2, number)
+
+
+def make_flair(root):
+    """Images and masks under two roots, and masks that name a local CRS."""
+    for zone, numbers in FLAIR_PATCHES.items():
+        for number in numbers:
+            scene = flair_town(number)
+            place = Affine(0.2, 0, 700_000 + 200 * number, 0, -0.2, 6_280_000)
+            steps = ((scene.dsm - scene.dtm) * 5).clip(0, 255).round().astype(np.uint8)
+            image = np.concatenate([scene.image[[1, 2, 3, 0]], steps[None]])
+            write(root / zone / f"img/IMG_{number:06}.tif", image, place, "EPSG:2154")
+            path = root / zone.replace("aerial", "labels") / f"msk/MSK_{number:06}.tif"
+            write(path, FLAIR_CODES[scene.labels], place, 'LOCAL_CS["Lambert-93",UNIT["metre",1]]')
+    return root
+
+
+def houses(scene, transform=ORIGIN):
+    """The town's buildings as polygons."""
+    found = rasterio.features.shapes(scene.labels, scene.labels == 1, transform=transform)
+    return gpd.GeoDataFrame(geometry=[shapely.geometry.shape(each) for each, _ in found], crs=UTM)
+
+
+def examples(page, language):
+    """The code blocks of a page of the manual."""
+    text = (DOCS / page).read_text(encoding="utf-8")
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
+
+
 def untrained(folder, architecture="segnet-lite", bands=IRRG, height="ndsm", **fields):
     """Save a checkpoint with random weights."""
     torch.manual_seed(0)
     inputs = Inputs(bands=bands, height=height, gsd_m=0.27)
-    model = build(architecture, inputs, len(CLASSES), basis_size=8)
+    if architecture == "unet":
+        fields.setdefault("encoder", "resnet18")
+    model = build(architecture, inputs, len(CLASSES), 8, fields.get("encoder"))
     if architecture == "svm5x5":
         model.basis.normal_()
         model.weights.normal_()

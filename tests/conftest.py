@@ -44,6 +44,7 @@ def generated(tmp_path_factory):
     builders.make_vaihingen(root / "vaihingen")
     builders.make_potsdam(root / "potsdam")
     builders.make_urban3d(root / "urban3d")
+    builders.make_flair(root / "flair")
     return root
 
 

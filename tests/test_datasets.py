@@ -9,6 +9,7 @@ from builders import make_potsdam, make_vaihingen, painted, write
 from torch.utils.data import DataLoader
 
 from nds3d_hub.datasets import (
+    Flair,
     Potsdam,
     PotsdamDataModule,
     Urban3D,
@@ -215,3 +216,17 @@ def test_datamodules_in_torchgeos_own_task(module, folder, tiles, generated):
     assert batches[0]["image"].shape == (6, 4, 64, 64)
     assert batches[0]["image"][:, :3].max() > 100
     assert not set(data.train_dataset.dataset.tiles) & set(data.val_dataset.dataset.tiles)
+
+
+def test_flair(generated):
+    assert Flair(generated / "flair").tiles == tuple(f"00000{n}" for n in range(1, 7))
+    dataset, town = Flair(generated / "flair", zones="Z5"), builders.flair_town(7)
+    assert dataset.tiles == Flair(generated / "flair", "test").tiles == ("000007", "000008")
+    sample = dataset[0]
+    np.testing.assert_array_equal(sample["image"][:3], town.image[1:])
+    np.testing.assert_allclose(sample["image"][3], (town.dsm - town.dtm).clip(0), atol=0.101)
+    np.testing.assert_array_equal(sample["mask"], np.array([1, 0, 3, 4, 255])[town.labels])
+    original = Flair(generated / "flair", tiles=[7], merged=False)[0]["mask"]
+    np.testing.assert_array_equal(original, builders.FLAIR_CODES[town.labels] - 1)
+    with pytest.raises(DatasetNotFoundError, match="no zone Z9"):
+        Flair(generated / "flair", zones="Z9")

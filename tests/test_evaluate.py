@@ -78,9 +78,14 @@ def test_official_eroded_labels_are_used_as_they_are(lite, tmp_path):
     assert nds3d_hub.evaluate(lite, dataset, erode=False).protocol.pixels_scored == 145 * 160
 
 
-def test_other_classes_are_refused(lite, generated):
+def test_classes_are_matched_by_name(generated, tmp_path):
+    dataset = Urban3D(generated / "urban3d", "test")
+    score = nds3d_hub.evaluate("segnet-lite-isprs-ndsm", dataset)
+    assert list(score.classes) == ["background", "building"]
+    assert score.classes["building"].iou > 0.5
+    model = builders.untrained(tmp_path, bands=(), classes=tuple("abcdef"))
     with pytest.raises(InputError, match="but Urban3D has background, building"):
-        nds3d_hub.evaluate(lite, Urban3D(generated / "urban3d"))
+        nds3d_hub.evaluate(model, dataset)
 
 
 def test_the_command_prints_the_protocol(nds3d, generated):

@@ -13,7 +13,7 @@ import nds3d_hub
 from nds3d_hub.errors import CheckpointError
 from nds3d_hub.hub import catalogue, checkpoint
 from nds3d_hub.hub.card import render_card
-from nds3d_hub.recipe import load_recipe
+from nds3d_hub.recipe import Recipe, load_recipe
 
 CARDS = Path(__file__).parents[1] / "model_cards"
 
@@ -26,10 +26,12 @@ def test_every_card_has_its_model():
 def test_a_shipped_checkpoint(name):
     spec, folder = nds3d_hub.load(name).spec, catalogue.FOLDER / name
     assert spec.name == name
-    assert spec.training.recipe == load_recipe(name).model_dump(mode="json", exclude_none=True)
+    assert Recipe.model_validate(spec.training.recipe) == load_recipe(name)
     for card in (CARDS / f"{name}.md", folder / "README.md"):
         assert card.read_text(encoding="utf-8") == render_card(spec), "run `make cards`"
-    assert [score.protocol.dataset for score in spec.scores] == ["Vaihingen", "Potsdam"]
+    assert [score.protocol.dataset for score in spec.scores] == (
+        ["FLAIR"] if "flair" in name else ["Vaihingen", "Potsdam"]
+    )
     assert not set(spec.scores[0].protocol.tiles) & set(spec.training.tiles)
     if spec.basis:
         assert not spec.basis.holds_training_pixels
@@ -69,6 +71,21 @@ def test_format_1_still_opens():
     assert votes == [[1, 2, 3, 4, 2, 3]] * 3 + [[2, 2, 3, 4, 1, 3]]
 
 
+def test_format_2_still_opens():
+    """The same weights, with every field that version 2 added. Never regenerate it."""
+    folder = Path(__file__).parent / "formats/2"
+    model = nds3d_hub.load(folder)
+    assert model.spec.model_dump(mode="json") == json.loads((folder / "config.json").read_text())
+    torch.testing.assert_close(
+        model.state_dict(), nds3d_hub.load(folder.with_name("1")).state_dict()
+    )
+
+
+def test_a_shipped_unet_downloads_nothing(monkeypatch):
+    monkeypatch.setattr("timm.models._builder.load_pretrained", None)
+    assert nds3d_hub.load("unet-flair-rgb").spec.encoder == "resnet18"
+
+
 @pytest.fixture
 def folder(tmp_path):
     return untrained(tmp_path / "model")
@@ -82,7 +99,7 @@ def edit(folder, **fields):
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [
-        ({"format_version": 2, "new": 1}, "format version 2.*Upgrade"),
+        ({"format_version": 3, "new": 1}, "format version 3.*Upgrade"),
         ({"architecture": "os.system"}, "architecture"),
         ({"architecture": "fcdensenet56"}, "does not hold the fcdensenet56"),
         ({"bands": ["nir"]}, "2 channels"),

@@ -6,6 +6,7 @@ from torch import nn
 
 import nds3d_hub
 from nds3d_hub.errors import InputError
+from nds3d_hub.inference.engine import Engine
 from nds3d_hub.models import build
 from nds3d_hub.spec import Inputs
 from nds3d_hub.transforms import SDSM
@@ -16,6 +17,7 @@ KINDS = [
     ("svm5x5", IRRG, "ndsm"),
     ("fcdensenet56", IRRG, "sdsm"),
     ("fcdensenet56-multitask", IRRG, None),
+    ("unet", IRRG, "ndsm"),
 ]
 
 
@@ -52,7 +54,7 @@ def test_any_size_in_and_the_same_after_saving(architecture, bands, height, tmp_
         assert scores.isfinite().all()
     if architecture != "svm5x5":
         torch.manual_seed(0)
-        original = build(architecture, model.spec, 6).eval()
+        original = build(architecture, model.spec, 6, encoder=model.spec.encoder).eval()
         assert (scores - original(image)).abs().mean() < 0.01 * scores.abs().mean()
     with pytest.raises(InputError, match=f"takes N x {channels}"):
         model(torch.zeros(1, channels + 1, 32, 32))
@@ -63,7 +65,7 @@ def test_any_size_in_and_the_same_after_saving(architecture, bands, height, tmp_
 )
 def test_every_parameter_has_a_gradient(architecture, bands, height):
     inputs = Inputs(bands=bands, height=height)
-    model = build(architecture, inputs, 6)
+    model = build(architecture, inputs, 6, encoder="resnet18")
     image = torch.rand(2, inputs.channels, 32, 32) * 255
     outputs = model.scores_and_height(image) if "multitask" in architecture else [model(image)]
     sum(output.square().mean() for output in outputs).backward()
@@ -85,3 +87,25 @@ def test_the_multitask_methods_agree():
     assert height.shape == (1, 1, 20, 36)
     np.testing.assert_array_equal(scores.detach(), model(image).detach())
     np.testing.assert_array_equal(height.detach(), model.relative_height(image).detach())
+
+
+@pytest.mark.parametrize(
+    "encoder", ["resnet18", "mobilenetv3_large_100", "efficientnet_b0", "convnext_atto"]
+)
+def test_a_unet_on_any_encoder_saves_and_maps(encoder, tmp_path):
+    model = nds3d_hub.load(untrained(tmp_path, "unet", encoder=encoder))
+    image = torch.rand(1, 4, 50, 70) * 100
+    expected = model(image).softmax(dim=1).detach()
+    torch.testing.assert_close(Engine(model, exact=True).apply(image.numpy()), expected)
+
+
+def test_the_pretrained_first_layer_is_extended_for_height(monkeypatch):
+    kernels = torch.randn(64, 3, 7, 7)
+    monkeypatch.setattr(
+        "timm.models._builder.load_pretrained",
+        lambda model, *_, **__: model.conv1.weight.data.copy_(kernels),
+    )
+    weight = nds3d_hub.unet(in_channels=4).first_layer.weight
+    torch.testing.assert_close(weight.data, torch.cat([kernels, kernels.mean(1, keepdim=True)], 1))
+    with pytest.raises(InputError, match="Did you mean resnet18"):
+        nds3d_hub.unet(encoder="resnet18x")

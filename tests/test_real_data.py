@@ -8,7 +8,9 @@ from builders import LITE, read
 import nds3d_hub
 from nds3d_hub import Scene
 from nds3d_hub.datasets import Potsdam, Vaihingen
+from nds3d_hub.datasets.selection import open_selection
 from nds3d_hub.errors import InputError
+from nds3d_hub.recipe import load_recipe
 
 
 def test_the_lite_model_meets_its_targets_and_its_card(data, lite):
@@ -25,10 +27,11 @@ def test_the_lite_model_meets_its_targets_and_its_card(data, lite):
 
 
 @pytest.mark.parametrize("name", [name for name in nds3d_hub.list_models() if name != LITE])
-def test_a_cards_vaihingen_score_is_the_evaluators(name, data):
+def test_a_cards_first_score_is_the_evaluators(name, data):
     model = nds3d_hub.load(name)
-    score = nds3d_hub.evaluate(model, Vaihingen(data / "vaihingen", tiles=[5, 11]))
-    assert score.overall_accuracy == pytest.approx(model.spec.scores[0].overall_accuracy, abs=0.001)
+    score = nds3d_hub.evaluate(model, open_selection(load_recipe(name).test[0], data))
+    # Half precision, where the processor has it, may move a score by this much.
+    assert score.overall_accuracy == pytest.approx(model.spec.scores[0].overall_accuracy, abs=0.002)
 
 
 def test_a_real_town_from_the_command_line(data, nds3d, tmp_path):

@@ -1,4 +1,5 @@
 import json
+import os
 import shlex
 import signal
 import subprocess
@@ -15,8 +16,7 @@ from nds3d_hub.errors import Nds3dError, OutputError, RecipeError
 from nds3d_hub.recipe import list_recipes, load_recipe
 from nds3d_hub.training import resume
 from nds3d_hub.training.muon import orthogonalise
-from nds3d_hub.training.network import class_weights
-from nds3d_hub.training.task import RecipeTask
+from nds3d_hub.training.task import RecipeTask, class_weights
 
 TINY = {"train.tiles": [1, 3], "test": [], "network.steps": 6, "network.batch_size": 2}
 
@@ -135,6 +135,28 @@ def test_a_killed_run_resumes(nds3d, generated, tmp_path):
     assert nds3d_hub.load(tmp_path).spec.name == LITE
 
 
+def test_two_processes_take_the_steps_of_one(nds3d, generated, tmp_path):
+    """The crops are the same. Only batch norm and the loss's mean are each process's own."""
+    changes = TINY | {"network.optimiser": "sgd", "network.batch_size": 8, "network.steps": 4}
+
+    def change(model):
+        return model.head.weight - start.head.weight
+
+    def train(out, **more):
+        return nds3d_hub.train(LITE, root=generated, out=tmp_path / out, changes=changes | more)
+
+    start, one = train("start", **{"network.learning_rate": 1e-9}), train("one")
+    arguments = ["train", LITE, "--root", str(generated), "--out", str(tmp_path / "two")]
+    arguments += [f"--set={key}={value}" for key, value in changes.items()]
+    assert "cannot share a batch of 8" in nds3d(*arguments, "--devices", 3).err
+    command = [sys.executable, "-m", "nds3d_hub", *arguments, "--devices", "2", "--device", "cpu"]
+    subprocess.run(command, check=True, env=os.environ | {"GLOO_SOCKET_IFNAME": "lo"})
+    two = nds3d_hub.load(tmp_path / "two")
+    assert two.spec.sha256 != one.spec.sha256
+    assert two.spec.training.command.endswith("--devices 2")
+    assert (change(two) - change(one))[:5].norm() < 0.2 * change(one)[:5].norm()
+
+
 def test_a_missing_test_tile_is_found_before_training(generated, tmp_path):
     changes = TINY | {"test": [{"dataset": "potsdam", "tiles": ["7_7"]}]}
     with pytest.raises(Nds3dError, match="7_7: image"):
@@ -193,6 +215,8 @@ def test_every_recipe_runs_on_generated_data(name, generated, tmp_path):
         if recipe.network
         else {"svm.pixels": 300, "svm.basis_size": min(recipe.svm.basis_size, 10)}
     )
+    if recipe.encoder:
+        changes |= {"pretrained": False}
     if recipe.train.dataset == "vaihingen":
         # Scoring is the slow part, and the cells of a grid score alike.
         tests = [] if "-w" in name else [{"dataset": "potsdam", "tiles": ["2_10"]}]

@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from nds3d_hub.geo.scene import Scene
     from nds3d_hub.hub.catalogue import list_models
     from nds3d_hub.hub.checkpoint import load
+    from nds3d_hub.hub.publish import publish
+    from nds3d_hub.inference.export import export
     from nds3d_hub.models import fcdensenet56, fcdensenet56_multitask, segnet, svm5x5, unet
     from nds3d_hub.spec import ModelSpec
     from nds3d_hub.workflows.evaluate import evaluate
@@ -24,12 +26,14 @@ _HOMES = {
     "ModelSpec": "spec",
     "Scene": "geo.scene",
     "evaluate": "workflows.evaluate",
+    "export": "inference.export",
     "fcdensenet56": "models",
     "fcdensenet56_multitask": "models",
     "finetune": "workflows.finetune",
     "list_models": "hub.catalogue",
     "load": "hub.checkpoint",
     "predict": "workflows.predict",
+    "publish": "hub.publish",
     "segnet": "models",
     "svm5x5": "models",
     "train": "workflows.train",
@@ -42,12 +46,14 @@ __all__ = [
     "Scene",
     "errors",
     "evaluate",
+    "export",
     "fcdensenet56",
     "fcdensenet56_multitask",
     "finetune",
     "list_models",
     "load",
     "predict",
+    "publish",
     "segnet",
     "svm5x5",
     "train",

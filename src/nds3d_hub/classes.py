@@ -82,6 +82,6 @@ def colours_for(classes: Sequence[str]) -> tuple[Colour, ...]:
     """The usual colour of each class that has one, and distinct ones for the others."""
     if tuple(classes) == tuple(ISPRS):
         return tuple(ISPRS.values())
-    usual = dict(_COLOURS)
+    usual: dict[str, Colour | None] = dict(_COLOURS)
     spare = (_SPARE[i % len(_SPARE)] for i in range(len(classes)))
     return tuple(usual.pop(meaning(name), None) or next(spare) for name in classes)

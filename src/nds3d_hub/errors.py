@@ -50,6 +50,18 @@ class CheckpointError(Nds3dError):
     """A checkpoint that is missing, damaged or from a newer release."""
 
 
+class DamagedError(CheckpointError):
+    """A checkpoint's file that is not as it was written."""
+
+    def __init__(self, file: object, cause: str) -> None:
+        super().__init__(f"{file} is damaged: {cause}")
+        self.cause = cause
+
+
+class HubError(CheckpointError):
+    """The Hugging Face Hub cannot or must not do what was asked."""
+
+
 class RecipeError(Nds3dError):
     """A recipe that is unknown or invalid."""
 

@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError, m
 
 FORMAT_VERSION = 2
 NO_DATA = 255
+MAX_SVM_CLASSES = 32
 
 Architecture = Literal[
     "segnet", "segnet-lite", "svm5x5", "fcdensenet56", "fcdensenet56-multitask", "unet"
@@ -81,7 +82,11 @@ class Inputs(Record):
 
 
 class Protocol(Record):
-    """Everything that a score depends on, apart from the model."""
+    """Everything that a score depends on, apart from the model.
+
+    Attributes:
+        held_out: Whether only the blocks that a fine-tuning held out were scored.
+    """
 
     dataset: str
     tiles: tuple[str, ...]
@@ -93,6 +98,7 @@ class Protocol(Record):
     pixels_scored: int
     pixels_without_data: int
     notes: tuple[str, ...]
+    held_out: bool = False
 
 
 class ClassScore(Record):
@@ -215,4 +221,8 @@ class ModelSpec(Inputs):
         windowed = self.height == "sdsm" or predicts_height(self.architecture)
         if (self.window_px is not None) != windowed:
             raise ValueError("a model that takes or predicts an sDSM, and no other, has window_px")
+        # Memory grows with the pairs of an SVM's classes, and with a window times its classes.
+        count = len(self.classes)
+        if (self.basis and count > MAX_SVM_CLASSES) or count * (self.window_px or 0) ** 2 > 2**25:
+            raise ValueError(f"{count} classes are too many for this architecture")
         return self

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from nds3d_hub import __version__
-from nds3d_hub.cli import catalogue, mapping, research, studies
+from nds3d_hub.cli import catalogue, mapping, research, sharing, studies
 from nds3d_hub.errors import Nds3dError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -22,6 +22,8 @@ app.command()(research.train)
 app.command()(research.evaluate)
 app.command()(research.score_urban3d)
 app.command()(studies.study)
+app.command()(sharing.export)
+app.command()(sharing.publish)
 
 
 def _show_version(asked: bool) -> None:

@@ -7,7 +7,7 @@ from typer import Context, Option
 
 import nds3d_hub
 from nds3d_hub.cli import options as o
-from nds3d_hub.cli.printing import show_finetuning, show_json, show_prediction
+from nds3d_hub.cli.printing import show_finetuning, show_json, show_prediction, show_written
 
 
 def demo(
@@ -107,8 +107,4 @@ def ndsm(
     json: o.Json = False,
 ) -> None:
     """Write the height above ground."""
-    path = nds3d_hub.write_ndsm(**o.given(context))
-    if json:
-        show_json({"files": {"out": path}})
-    else:
-        print(f"Wrote {path}")
+    show_written(nds3d_hub.write_ndsm(**o.given(context)), json)

@@ -20,6 +20,13 @@ def show_json(value: Any) -> None:
     print(json.dumps(value, indent=2, default=str))
 
 
+def show_written(path: object, as_json: bool) -> None:
+    if as_json:
+        show_json({"files": {"out": path}})
+    else:
+        print(f"Wrote {path}")
+
+
 def show_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Cells are text, never markup. The first column is never cut, so that names can be copied."""
     columns = [

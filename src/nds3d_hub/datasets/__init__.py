@@ -10,6 +10,7 @@ from nds3d_hub.datasets.datamodules import (
 )
 from nds3d_hub.datasets.errors import DatasetNotFoundError
 from nds3d_hub.datasets.flair import Flair
+from nds3d_hub.datasets.height import Height
 from nds3d_hub.datasets.potsdam import Potsdam
 from nds3d_hub.datasets.scenes import SceneDataset
 from nds3d_hub.datasets.urban3d import Urban3D
@@ -20,6 +21,7 @@ __all__ = [
     "DatasetNotFoundError",
     "Flair",
     "FlairDataModule",
+    "Height",
     "Potsdam",
     "PotsdamDataModule",
     "SceneDataset",

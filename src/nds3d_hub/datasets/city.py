@@ -98,11 +98,11 @@ class City(SceneDataset):
         if vector:
             layers = layer.split(",") if isinstance(layer, str) else layer or ()
             shapes, names, source = open_polygons(sources, scenes[0].lead, layers, class_column)
-            self.classes, numbers = _number(names, classes)
+            self.classes, each = _number(names, classes)
             only_footprints = self.classes == (BUILDING,)
             if only_footprints or (area and _leaves_room(shapes, area)):
                 self.classes = tuple(dict.fromkeys((BACKGROUND, *self.classes)))
-            numbers = np.array([self.classes.index(n) if n else NO_DATA for n in numbers])
+            numbers = np.array([self.classes.index(n) if n else NO_DATA for n in each])
             marked = [Polygons(shapes, numbers, scenes[0].source_grid, source)]
         else:
             rasters = [scene.labels.files for scene in scenes if isinstance(scene.labels, Layer)]
@@ -124,9 +124,8 @@ class City(SceneDataset):
                 options["labels"] = Bounded(source_labels, area, rest)
             elif only_footprints:
                 coarse = {"gsd_m": max(footprints.GSD_M, scene.grid.gsd_m)}
-                around = Scene(
-                    **options | {"labels": None}, like=self.held.model_copy(update=coarse)
-                )
+                options["labels"] = None
+                around = Scene(**options, like=self.held.model_copy(update=coarse))
                 options["labels"] = footprints.Footprints(source_labels, around)
                 self._notes = (_FOOTPRINT_NOTE,)
             else:

@@ -11,6 +11,7 @@ from nds3d_hub.datasets.ground import CELL_PX, LabelledGround
 from nds3d_hub.datasets.scenes import Sample, SceneDataset
 from nds3d_hub.geo.grid import Box
 from nds3d_hub.recipe import Augmentation
+from nds3d_hub.spec import NO_DATA
 from nds3d_hub.transforms import Augment
 
 
@@ -68,14 +69,19 @@ class RandomCrops(Crops):
 
 
 class GridCrops(Crops):
-    """Every pixel once. Crops that reach past a tile's edge are filled with no data."""
+    """Every pixel once. Crops that reach past a tile's edge are filled with no data.
 
-    def __init__(self, dataset: SceneDataset, size_px: int) -> None:
+    Args:
+        labelled: Leave out the crops without labels. The mean loss over none is NaN.
+    """
+
+    def __init__(self, dataset: SceneDataset, size_px: int, labelled: bool = False) -> None:
         self.dataset = dataset
         self.boxes = [
             (tile, box)
             for tile, scene in enumerate(dataset.scenes)
             for box in scene.grid.box.snapped(size_px).tiles(size_px)
+            if not labelled or (dataset.read(tile, box)["mask"] != NO_DATA).any()
         ]
 
     def __len__(self) -> int:

@@ -1,6 +1,7 @@
 """TorchGeo datamodules: random crops to train on, and a grid of crops for the rest."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, ClassVar
 
 import torch
@@ -14,7 +15,9 @@ from nds3d_hub.datasets.potsdam import Potsdam
 from nds3d_hub.datasets.urban3d import Urban3D
 from nds3d_hub.datasets.vaihingen import Vaihingen
 from nds3d_hub.errors import InputError
+from nds3d_hub.hub.catalogue import read_spec
 from nds3d_hub.recipe import Augmentation
+from nds3d_hub.spec import Inputs
 
 Tiles = Sequence[int | str] | None
 
@@ -30,7 +33,8 @@ class TileDataModule(NonGeoDataModule):
             ``train_tiles`` is given, every fourth training tile.
         test_tiles: By default the official test split. Prediction runs on these too.
         augment: By default the eight flips and quarter turns.
-        kwargs: The dataset's arguments, such as ``root``, ``gsd`` or ``like``.
+        like: A model's spec, or whatever :func:`~nds3d_hub.load` takes.
+        kwargs: The dataset's other arguments, such as ``bands`` or ``gsd``.
     """
 
     # TorchGeo would otherwise divide every channel by 255, the metres too.
@@ -48,9 +52,12 @@ class TileDataModule(NonGeoDataModule):
         val_tiles: Tiles = None,
         test_tiles: Tiles = None,
         augment: Augmentation | None = None,
+        root: str | Path = "data",
+        like: Any = None,
         **kwargs: Any,
     ) -> None:
-        super().__init__(self.tile_dataset, batch_size, num_workers, **kwargs)
+        spec = like if like is None or isinstance(like, Inputs) else read_spec(like)
+        super().__init__(self.tile_dataset, batch_size, num_workers, root=root, like=spec, **kwargs)
         if {"tiles", "split"} & kwargs.keys():
             raise InputError("A datamodule takes train_tiles, val_tiles and test_tiles.")
         self.patch_size = patch_size
@@ -76,7 +83,7 @@ class TileDataModule(NonGeoDataModule):
     def setup(self, stage: str) -> None:
         if stage in ("fit", "validate"):
             train, val = self._divide()
-            self.val_dataset = GridCrops(val, self.patch_size)
+            self.val_dataset = GridCrops(val, self.patch_size, labelled=True)
         if stage == "fit":
             ground = LabelledGround(train)
             length = self.length or int(ground.class_counts.sum()) // self.patch_size**2
@@ -84,8 +91,8 @@ class TileDataModule(NonGeoDataModule):
             length = max(length, self.batch_size)
             self.train_dataset = RandomCrops(ground, self.patch_size, length, self.augment)
         if stage in ("test", "predict"):
-            test = GridCrops(self._open("test", self.test_tiles), self.patch_size)
-            self.test_dataset = self.predict_dataset = test
+            crops = GridCrops(self._open("test", self.test_tiles), self.patch_size, stage == "test")
+            setattr(self, f"{stage}_dataset", crops)
 
 
 class VaihingenDataModule(TileDataModule):

@@ -66,7 +66,7 @@ class LabelledGround:
         counts = np.stack([(squares == n).sum(axis=(1, 3)) for n in range(len(self.classes))], -1)
         labelled = counts.any(axis=-1)
         places = np.argwhere(labelled) * CELL_PX + [block.top, block.left]
-        return np.c_[np.full(len(places), tile), places, counts[labelled]].astype(np.int32)
+        return np.asarray(np.c_[np.full(len(places), tile), places, counts[labelled]], np.int32)
 
     def _keep(self, places: np.ndarray, counts: np.ndarray) -> None:
         self._counts = counts

@@ -12,6 +12,8 @@ from nds3d_hub.errors import InputError
 from nds3d_hub.outputs import PathLike
 from nds3d_hub.recipe import Selection
 
+_DATASETS: dict[str, type[TileDataset]] = {"vaihingen": Vaihingen, "potsdam": Potsdam, "flair": Flair}
+
 
 def open_selection(selection: Selection, root: PathLike, **options: Unpack[Options]) -> TileDataset:
     """Open tiles. ``root`` is the dataset's folder, or one with a folder for each dataset."""
@@ -22,5 +24,4 @@ def open_selection(selection: Selection, root: PathLike, **options: Unpack[Optio
         return Urban3D(root, selection.split, city=selection.city, **options)
     if selection.city:
         raise InputError("Only Urban3D has several cities. Leave city out.")
-    dataset = {"vaihingen": Vaihingen, "potsdam": Potsdam, "flair": Flair}[selection.dataset]
-    return dataset(root, selection.split or "test", **options)
+    return _DATASETS[selection.dataset](root, selection.split or "test", **options)

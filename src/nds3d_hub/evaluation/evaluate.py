@@ -141,6 +141,7 @@ class Evaluator:
             pixels_scored=int(matrix.sum()),
             pixels_without_data=labelled - int(matrix.sum()),
             notes=notes,
+            held_out=self.blocks is not None,
         )
 
 

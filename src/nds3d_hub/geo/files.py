@@ -31,6 +31,13 @@ Source = PathLike | Sequence[PathLike]
 SUFFIXES = {".tif", ".tiff", ".jp2", ".jpg", ".jpeg", ".png", ".img", ".asc"}
 PIXEL_COORDINATES = Affine(1, 0, 0, 0, -1, 0)
 GDAL_CACHE_BYTES = 128 * 2**20
+_GDAL_OPTIONS = {
+    "GDAL_CACHEMAX": GDAL_CACHE_BYTES,
+    "GDAL_ERROR_ON_LIBJPEG_WARNING": True,
+    # Ask for each world file by name. Listing a folder of thousands of tiles is slow, and
+    # TorchGeo's command sets EMPTY_DIR, which would hide them.
+    "GDAL_DISABLE_READDIR_ON_OPEN": "TRUE",
+}
 # Wider strips outgrow GDAL's cache, and every window would decode them anew.
 MAX_STRIP_BYTES = 24_000
 
@@ -51,7 +58,7 @@ def _handle(path: Path, modified_ns: int, process: int, thread: int) -> rasterio
 def opened(path: Path) -> Iterator[rasterio.DatasetReader]:
     """Yield the open file, and turn GDAL's failures into a refusal."""
     try:
-        with rasterio.Env(GDAL_CACHEMAX=GDAL_CACHE_BYTES, GDAL_ERROR_ON_LIBJPEG_WARNING=True):
+        with rasterio.Env(**_GDAL_OPTIONS):
             yield _handle(path, path.stat().st_mtime_ns, os.getpid(), threading.get_ident())
     except (RasterioError, CPLE_BaseError, OSError) as error:
         raise InputError(

@@ -1,6 +1,7 @@
 """A model card, rendered from a spec."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -29,6 +30,12 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     lines = [[plain(cell) for cell in row] for row in [header, *rows]]
     lines.insert(1, ["---"] * len(header))
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
+def slug(text: str) -> str:
+    """Text as a part of a name."""
+    letters = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    return re.sub(r"[^a-z0-9]+", "-", letters.lower())[:40].strip("-") or "city"
 
 
 def figure(value: float | None) -> str:
@@ -162,8 +169,8 @@ def _front_matter(spec: ModelSpec) -> dict[str, Any]:
             "task": {"type": "image-segmentation"},
             "dataset": {
                 "name": score.protocol.dataset,
-                "type": score.protocol.dataset.lower(),
-                "split": ",".join(score.protocol.tiles),
+                "type": slug(score.protocol.dataset),
+                "split": some(score.protocol.tiles),
             },
             "metrics": [
                 {"type": name.lower().replace(" ", "_"), "name": name, "value": round(value, 4)}

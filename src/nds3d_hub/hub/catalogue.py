@@ -9,7 +9,8 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from nds3d_hub.errors import CheckpointError, MissingInputError
+from nds3d_hub.errors import CheckpointError, DamagedError, MissingInputError
+from nds3d_hub.hub.remote import fetch, parse_address
 from nds3d_hub.outputs import PathLike
 from nds3d_hub.recipe import list_recipes
 from nds3d_hub.spec import FORMAT_VERSION, ModelSpec, explain
@@ -18,6 +19,7 @@ logger = logging.getLogger(__name__)
 
 FOLDER = Path(__file__).parents[1] / "checkpoints"
 CONFIG, WEIGHTS, CARD = "config.json", "model.safetensors", "README.md"
+MAX_CONFIG_BYTES = 16 * 2**20
 
 
 def list_models() -> list[str]:
@@ -49,9 +51,17 @@ def locate(source: PathLike) -> Path:
 
 
 def read_spec(source: PathLike) -> ModelSpec:
-    """The spec of a checkpoint that is given by name or by path."""
-    path = locate(source) / CONFIG
+    """The spec of a checkpoint that is given by name, by path or by its address on the Hub."""
+    if address := parse_address(source):
+        return fetch(address, CONFIG, MAX_CONFIG_BYTES, parse_config)[0]
+    return parse_config(locate(source) / CONFIG)
+
+
+def parse_config(path: Path) -> ModelSpec:
+    """The spec in a file of any format version up to ours."""
     try:
+        if path.stat().st_size > MAX_CONFIG_BYTES:
+            raise CheckpointError(f"{path} is too large to be a spec.")
         fields = json.loads(path.read_bytes())
         if fields["format_version"] > FORMAT_VERSION:
             raise CheckpointError(
@@ -62,9 +72,9 @@ def read_spec(source: PathLike) -> ModelSpec:
             fields["format_version"] = 2  # Version 2 only adds fields, which have defaults.
         return ModelSpec.model_validate(fields)
     except ValidationError as error:
-        raise CheckpointError(f"{path} is damaged: {explain(error)}") from error
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise CheckpointError(f"{path} is damaged, or not one of ours ({error!r}).") from error
+        raise DamagedError(path, explain(error)) from error
+    except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
+        raise DamagedError(path, f"it is cut short, or not one of ours ({error!r}).") from error
 
 
 def fitting_models(bands: Sequence[str], height: bool) -> list[str]:

@@ -1,5 +1,6 @@
 """A model over a scene, a tile at a time, onto any grid. Prediction and evaluation share it."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ from nds3d_hub.spec import NO_DATA
 
 PIECE_PX = 1024
 BLOCK_PX = 256
+MAX_TILE_VALUES = 2**24
 # Windows on the border of a tile are mapped twice, and a tile of windows takes little memory.
 BLENDED_TILE_PX = 1536
 BATCH_PX = {"cpu": 128**2, "cuda": 1024**2}
@@ -55,7 +57,10 @@ class Engine:
         self.dtype = torch.float32 if exact else fast_dtype(model, self.device)
         self.model = tuned(model, self.device, self.dtype)
         usual_px = model.tile_px * (CUDA_TILE_FACTOR if self.device.type == "cuda" else 1)
-        self.tile_px = tile_px or (BLENDED_TILE_PX if self.spec.window_px else usual_px)
+        usual_px = BLENDED_TILE_PX if self.spec.window_px else usual_px
+        self.tile_px = tile_px or min(
+            usual_px, math.isqrt(MAX_TILE_VALUES // len(self.spec.classes))
+        )
 
     def tile_size(self, scene: Scene, grid: Grid) -> int:
         """The side of a tile, in pixels of ``grid``."""

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from nds3d_hub.errors import InputError
-from nds3d_hub.spec import HeightKind, ModelSpec
+from nds3d_hub.spec import Architecture, HeightKind, ModelSpec
 from nds3d_hub.transforms.height import standardise
 
 HeightChoice = HeightKind | Literal["auto"] | None
@@ -31,6 +31,8 @@ class HubModel(nn.Module):
     """
 
     spec: ModelSpec
+    architecture: Architecture
+    encoder_name: str | None = None
     stride_px = 32
     compute_dtype = torch.float32
     halo_px: int

@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from nds3d_hub.models.base import HeightChoice, HubModel
+from nds3d_hub.spec import Architecture
 
 STEM, GROWTH, LAYERS, LEVELS = 48, 12, 4, 5
 NEW = GROWTH * LAYERS
@@ -44,6 +45,7 @@ def _head(outputs: int, dropout: float) -> nn.Sequential:
 class FCDenseNet56(HubModel):
     """Five dense blocks down, one at the bottom and five up, with skips between the levels."""
 
+    architecture: Architecture = "fcdensenet56"
     halo_px, tile_px = 96, 512
 
     def __init__(
@@ -83,6 +85,8 @@ class FCDenseNet56(HubModel):
 
 class FCDenseNet56Multitask(FCDenseNet56):
     """Has its last dense block and head twice: once for classes, and once for the sDSM."""
+
+    architecture = "fcdensenet56-multitask"
 
     def __init__(self, in_channels: int, num_classes: int, dropout: float) -> None:
         super().__init__(in_channels, num_classes, None, dropout)

@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
@@ -22,6 +23,7 @@ class SVM5x5(HubModel):
             is a vote for the first of the pair.
     """
 
+    architecture = "svm5x5"
     stride_px, halo_px, tile_px = 1, SIDE // 2, 512
     basis: Tensor
     weights: Tensor
@@ -64,11 +66,17 @@ class SVM5x5(HubModel):
 
     def votes(self, features: Tensor) -> Tensor:
         """Pixels x classes. As in scikit-learn, the lower class wins a tie."""
-        classes = torch.eye(self.num_classes, device=features.device)
-        first, second = torch.triu_indices(self.num_classes, self.num_classes, offset=1)
-        wins = (self.decisions(features) > 0).float()
-        tie_break = torch.arange(self.num_classes, device=features.device) / self.num_classes / 100
-        return wins @ classes[first] + (1 - wins) @ classes[second] - tie_break
+        return self.count_votes(self.decisions(features))
+
+    def count_votes(self, decisions: Tensor) -> Tensor:
+        """The votes of each class, from the decisions of each pair, along the last axis."""
+        classes = np.eye(self.num_classes)
+        first, second = (classes[side] for side in np.triu_indices(self.num_classes, 1))
+        base = second.sum(axis=0) - np.arange(self.num_classes) / self.num_classes / 100
+        swing, rest = (
+            torch.from_numpy(x).float().to(decisions.device) for x in (first - second, base)
+        )
+        return (decisions > 0).float() @ swing + rest
 
     def scores(self, prepared: Tensor) -> Tensor:
         count, _, _, columns = prepared.shape

@@ -14,6 +14,7 @@ DECODER = (128, 64, 32, 16)
 class UNet(HubModel):
     """The encoder down to a sixteenth of the resolution, and a decoder with skips."""
 
+    architecture = "unet"
     halo_px, tile_px = 96, 768
 
     def __init__(
@@ -25,6 +26,7 @@ class UNet(HubModel):
         pretrained: bool,
     ) -> None:
         super().__init__(in_channels, num_classes, height)
+        self.encoder_name = encoder
         network = _network(encoder, pretrained, num_classes)
         self.encoder: nn.Module = network.get_submodule("encoder")
         self.decoder: nn.Module = network.get_submodule("decoder")

@@ -2,8 +2,6 @@
 
 import copy
 import logging
-import re
-import unicodedata
 
 import numpy as np
 
@@ -13,6 +11,7 @@ from nds3d_hub.datasets.scenes import View
 from nds3d_hub.errors import MissingInputError
 from nds3d_hub.geo.bands import RGB
 from nds3d_hub.geo.colour import MAX_GAIN, ColourMatch
+from nds3d_hub.hub.card import slug
 from nds3d_hub.models import HubModel
 from nds3d_hub.spec import Inputs, Licence, ModelSpec
 from nds3d_hub.training.adapt import adapt_first_layer, band_mixture
@@ -81,10 +80,8 @@ def shares_a_class(spec: ModelSpec, dataset: SceneDataset) -> bool:
 
 
 def child_name(architecture: str, city: str, inputs: Inputs) -> str:
-    letters = unicodedata.normalize("NFKD", city).encode("ascii", "ignore").decode()
-    place = re.sub(r"[^a-z0-9]+", "-", letters.lower())[:40].strip("-") or "city"
     bands = _SHORT_NAMES.get(inputs.bands, "image") if inputs.bands else None
-    return "-".join(filter(None, [architecture, place, inputs.height, bands]))
+    return "-".join(filter(None, [architecture, slug(city), inputs.height, bands]))
 
 
 def inherited(parent: Licence, data: Licence) -> Licence:

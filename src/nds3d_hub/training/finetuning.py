@@ -17,7 +17,15 @@ from nds3d_hub.inference.engine import Engine
 from nds3d_hub.models import HubModel, build
 from nds3d_hub.models.svm import SVM5x5
 from nds3d_hub.recipe import Augmentation, NetworkSettings
-from nds3d_hub.spec import Basis, ModelSpec, Parent, Score, Training, predicts_height
+from nds3d_hub.spec import (
+    MAX_SVM_CLASSES,
+    Basis,
+    ModelSpec,
+    Parent,
+    Score,
+    Training,
+    predicts_height,
+)
 from nds3d_hub.training import child
 from nds3d_hub.training.adapt import adapt_head
 from nds3d_hub.training.task import class_weights
@@ -67,6 +75,8 @@ class FineTuning:
                 self.view.scenes.match(reference)
         self.inputs = inputs
         classes, colours, numbers = child.child_classes(old, dataset)
+        if isinstance(parent, SVM5x5) and len(classes) > MAX_SVM_CLASSES:
+            raise InputError(f"An SVM takes up to {MAX_SVM_CLASSES} classes. Tune a network.")
         whole = LabelledGround(dataset, view=self._training_view()).renumbered(classes, numbers)
         if (whole.class_counts > 0).sum() < 2:
             raise InputError(
@@ -176,4 +186,4 @@ class FineTuning:
             "licence": licence if self.from_scratch else child.inherited(old.licence, licence),
             "sha256": checkpoint.digest(weights),
         }
-        return ModelSpec(**dict(spec) | changes)
+        return ModelSpec.model_validate(dict(spec) | changes)

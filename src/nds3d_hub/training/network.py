@@ -127,7 +127,7 @@ def fit_network(
         encoder=recipe.encoder,
         pretrained=recipe.pretrained and not steps_done,
     )
-    model.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    model.to(memory_format=torch.channels_last)
     task = RecipeTask(model, settings, weights, recipe.seed)
     task.first_step = steps_done
     if steps_done:

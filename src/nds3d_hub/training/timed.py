@@ -77,7 +77,7 @@ def tune_network(
     size, steps = settings.batch_size, range(settings.steps)
     crops = RandomCrops(ground, settings.crop_px, size * len(steps), settings.augment, seed)
     began, budget_s = time.monotonic(), max(contest.left_s, 1e-3)
-    checks = int(np.clip(CHECKING_SHARE * budget_s / contest.check_s, 2, MAX_CHECKS))
+    checks = int(np.clip(CHECKING_SHARE * budget_s / (contest.check_s + 1e-3), 2, MAX_CHECKS))
     done, checked, losses = 0.0, 0, []
     style = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}{postfix}"
     with progress(None, "Fine-tuning", total=1.0, bar_format=style) as bar:

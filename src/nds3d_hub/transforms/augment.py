@@ -19,7 +19,7 @@ GROUND = ("impervious surface", "sealed surface", "bare ground", "low vegetation
 
 
 class Augment(nn.Module):
-    """Randomly change one sample: ``image`` (C x H x W) and, if it has one, ``mask`` (H x W).
+    """Randomly change a sample, or each of a batch: ``image`` and, if there is one, ``mask``.
 
     Ground that is turned in from outside the sample is 0 in the image and 255 in the mask.
 
@@ -54,6 +54,13 @@ class Augment(nn.Module):
 
     def forward(self, sample: dict[str, Tensor], rng: Generator | None = None) -> dict[str, Tensor]:
         rng = rng or np.random.default_rng(int(torch.randint(2**62, ())))
+        if sample["image"].ndim == 4:
+            keys = [key for key in ("image", "mask", "instances") if key in sample]
+            each = [
+                self({key: sample[key][i] for key in keys}, rng)
+                for i in range(len(sample["image"]))
+            ]
+            return {**sample, **{key: torch.stack([one[key] for one in each]) for key in keys}}
         sample = self._move(sample, rng)
         colours, heights = sample["image"][: self.bands], sample["image"][self.bands :]
         hole = (colours == 0).all(dim=0) if self.bands else None
@@ -96,7 +103,8 @@ class Augment(nn.Module):
         moved["image"][: None if self.above_ground else self.bands].masked_fill_(outside, 0)
         for key, fill in {"mask": NO_DATA, "instances": 0}.items():
             if key in sample:
-                moved[key] = pick(sample[key][None], "nearest")[0].long().masked_fill(outside, fill)
+                layer = sample[key].reshape(1, *image.shape[1:])  # Kornia gives it a channel.
+                moved[key] = pick(layer, "nearest")[0].long().masked_fill(outside, fill)
         return moved
 
     def _share(self, names: Sequence[str], mask: Tensor) -> Tensor:

@@ -157,4 +157,4 @@ def _write(
 
 def _count(piece: Piece, classes: int) -> list[int]:
     # bincount would first widen every pixel to 64 bits.
-    return [np.count_nonzero(piece.classes == number) for number in range(classes)]
+    return [int(np.count_nonzero(piece.classes == number)) for number in range(classes)]

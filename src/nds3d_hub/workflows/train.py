@@ -92,7 +92,7 @@ def train(
             notes=dataset.own_view.notes,
             unlearnt_classes=tuple(dataset.classes[number] for number in unlearnt),
             recipe=plan.model_dump(mode="json", exclude_none=True),
-            command=_command(recipe, plan.name, changes or {}),
+            command=_command(recipe, plan.name, changes or {}, devices),
         ),
         licence=dataset.licence,
         sha256=checkpoint.digest(weights),
@@ -130,9 +130,9 @@ def _toml(value: Any) -> str:
     return json.dumps(value)
 
 
-def _command(recipe: PathLike, name: str, changes: Mapping[str, Any]) -> str:
+def _command(recipe: PathLike, name: str, changes: Mapping[str, Any], devices: int) -> str:
     # Only the file's name: a card is passed on, and the user's folders are their own business.
     words = ["nds3d", "train", Path(recipe).name, "--root", "data", "--out", f"runs/{name}"]
     for key, value in changes.items():
         words += ["--set", f"{key}={_toml(value)}"]
-    return shlex.join(words)
+    return shlex.join(words + ["--devices", str(devices)] * (devices > 1))

@@ -83,4 +83,4 @@ def class_column(table: pd.DataFrame, wanted: str | None, source: str) -> pd.Ser
 
 def _has_few_words(column: pd.Series) -> bool:
     text = pd.api.types.infer_dtype(column) == "string"
-    return text and 1 < column.nunique() <= min(20, len(column) / 2)
+    return bool(text and 1 < column.nunique() <= min(20, len(column) / 2))

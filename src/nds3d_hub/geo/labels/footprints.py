@@ -9,6 +9,7 @@ import math
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 from scipy import ndimage
 
 from nds3d_hub.geo.blocks import Blocks
@@ -22,10 +23,10 @@ logger = logging.getLogger(__name__)
 
 GSD_M = 0.5
 REACH_M = 50
-# Without a height, grey ground can be told from a roof only by lying right beside a labelled one.
-BLIND_REACH_M = 6
+# Without a height, ground that is not green is told from a roof by its colour, and only this near.
+YARD_M = 10
 RAISED_M = 2.0
-SMALLEST_HOUSE_M, EAVES_M = 2.5, 1.5
+SMALLEST_HOUSE_M, EAVES_M = 2.5, 1.0
 # Roofs are rarely this green, so greener ground is plants however few roofs are labelled.
 _GREEN = {"nir": (0.15, 0.35), "rgb": (0.04, 0.12)}
 _ROUGH_M = (0.5, 1.0)
@@ -89,22 +90,23 @@ class Footprints:
 
     def _learn_roofs(self) -> None:
         cells = covered_cells(self.marked, self.scene.grid, _SAMPLE_PX)
-        looks, heights = [np.empty((3, 0), np.float32)], [np.empty(0, np.float32)]
+        roofs, yards = [np.empty((4, 0), np.float32)], [np.empty(0, np.float32)]
         for number in np.random.default_rng(0).permutation(len(cells)):
-            inside = ndimage.binary_erosion(self._inside(cells[number]), iterations=self._px(1))
+            inside = self._inside(cells[number])
             if inside.any():
                 patch = self.scene.read(cells[number])
-                looks.append(self._looks(patch.image)[:, inside & patch.valid])
-                heights.append(patch.image[-1, inside & patch.valid])
-            if len(looks) > _SAMPLES:
+                looks = np.concatenate([self._looks(patch.image), patch.image[-1:]])
+                away_m = ndimage.distance_transform_edt(~inside) * self.scene.grid.gsd_m
+                roof = ndimage.binary_erosion(inside, iterations=self._px(1))
+                roofs.append(looks[:, roof & patch.valid])
+                yards.append(looks[2, (away_m > 1) & (away_m < YARD_M) & patch.valid])
+            if len(roofs) > _SAMPLES:
                 break
-        green, rough, colours = np.concatenate(looks, axis=1)
+        green, rough, colours, heights = np.concatenate(roofs, axis=1)
         self._green = np.clip(np.percentile([*green, 0], 95), *_GREEN[self._index or "rgb"])
         self._rough = np.clip(np.percentile([*rough, 0], 95), *_ROUGH_M)
-        self._roof_colours = (
-            np.bincount(colours.astype(int), minlength=_LEVELS**3) > len(green) / 500
-        )
-        if self.scene.inputs.height and len(green) and np.median(np.concatenate(heights)) < 1:
+        self._roof_colours = _shares(colours) >= _shares(np.concatenate(yards))
+        if self.scene.inputs.height and len(heights) and np.median(heights) < 1:
             logger.warning(
                 "Most ground under the footprints of %s is not raised. Check that they lie on the "
                 "roofs, and that the height shows the buildings.",
@@ -112,20 +114,27 @@ class Footprints:
             )
 
     def _background(self, box: Box) -> Floats:
-        wide, near = box.grown(self._px(REACH_M)), box.grown(self._px(4 * SMALLEST_HOUSE_M))
+        wide, near = box.grown(self._px(REACH_M)), box.grown(self._px(6 * SMALLEST_HOUSE_M))
         inside = self._inside(wide)
         if not inside.any():
             return np.full((1, *box.shape), np.nan, np.float32)
         away_m = ndimage.distance_transform_edt(~inside)[near.within(wide)] * self.scene.grid.gsd_m
         image = self.scene.read(near).image
         green, rough, colours = self._looks(image)
-        like_a_roof = (green <= self._green) & (away_m > 0)
+        bare, too_far = (green <= self._green) & (away_m > 0), away_m > REACH_M
         if self.scene.inputs.height:
-            like_a_roof &= (image[-1] > RAISED_M) & (rough <= self._rough)
+            could_be = (image[-1] > RAISED_M) & (away_m > 0)
+            like_a_roof = could_be & bare & (rough <= self._rough)
         else:
-            like_a_roof &= self._roof_colours[colours.astype(int)] | (away_m > BLIND_REACH_M)
+            too_far |= bare & (away_m > YARD_M)
+            like_a_roof = could_be = bare & self._roof_colours[colours.astype(int)]
         house_px = self._px(SMALLEST_HOUSE_M) | 1
-        cores = ndimage.minimum_filter(like_a_roof, house_px)
-        doubtful = ndimage.maximum_filter(cores, house_px + 2 * self._px(EAVES_M))
-        background = (away_m <= REACH_M) & ~doubtful
-        return np.where(background, 0, np.nan).astype(np.float32)[None, *box.within(near)]
+        roofs = ndimage.maximum_filter(ndimage.minimum_filter(like_a_roof, house_px), house_px)
+        # A roof's corners and dormers are rough, and its eaves blur into the ground.
+        roofs = ndimage.binary_dilation(roofs, iterations=self._px(1.5), mask=could_be)
+        doubtful = ndimage.maximum_filter(roofs, 2 * self._px(EAVES_M) + 1) | too_far
+        return np.where(doubtful, np.nan, 0).astype(np.float32)[None, *box.within(near)]
+
+
+def _shares(colours: Floats) -> NDArray[np.float64]:
+    return np.bincount(colours.astype(int), minlength=_LEVELS**3) / max(len(colours), 1)

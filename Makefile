@@ -1,8 +1,9 @@
 PYTHON ?= python3
+NEWEST_PYTHON ?= python3.12
 BIN := .venv/bin
 CHECKPOINTS := src/nds3d_hub/checkpoints
 
-.PHONY: install demo test lint cards
+.PHONY: install demo test test-newest test-install lint docs cards
 
 install: .venv/installed
 
@@ -15,7 +16,20 @@ demo: install
 	$(BIN)/nds3d demo --out demo --overwrite
 
 test: install
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+
+# What touches TorchGeo, on its newest release, which needs Python 3.12.
+test-newest:
+	$(NEWEST_PYTHON) -m venv .venv-newest
+	.venv-newest/bin/pip install --quiet --upgrade torchgeo --editable '.[dev]'
+	.venv-newest/bin/pytest tests/test_torchgeo.py tests/test_datasets.py tests/test_manual.py
+
+# The demo from a built wheel and from a git URL, each in a new environment outside the checkout.
+test-install:
+	tests/install.sh $(PYTHON)
+
+docs: install
+	$(BIN)/mkdocs build --strict
 
 lint: install
 	$(BIN)/ruff check .

@@ -30,7 +30,9 @@ def flair_footprints(patches: Flair, every: int) -> City:
         images.append(image)
         with rasterio.open(mask) as file:
             codes = file.read(1)
-            houses += [shape(each) for each, _ in shapes(codes, codes == 1, transform=file.transform)]
+            houses += [
+                shape(each) for each, _ in shapes(codes, codes == 1, transform=file.transform)
+            ]
     footprints = gpd.GeoDataFrame(geometry=houses, crs="EPSG:2154")
     return City(images, footprints, bands="red,green,blue,unused,ndsm", height_unit=0.2)
 
@@ -45,7 +47,15 @@ def compare(title: str, train: SceneDataset, test: SceneDataset, minutes: float)
             took_s = time.monotonic() - began
         score = nds3d_hub.evaluate(model, test)
         figures = score.overall_accuracy, score.classes["building"].iou
-        rows.append([title, start, f"{took_s:.0f}", model.spec.training.recipe["steps"], *map(figure, figures)])
+        rows.append(
+            [
+                title,
+                start,
+                f"{took_s:.0f}",
+                model.spec.training.recipe["steps"],
+                *map(figure, figures),
+            ]
+        )
         print(rows[-1], file=sys.stderr)
     return rows
 

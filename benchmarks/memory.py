@@ -12,30 +12,9 @@ import tempfile
 import time
 from pathlib import Path
 
-import numpy as np
-import rasterio
-
-from nds3d_hub.geo.grid import Box
-from nds3d_hub.geo.town import generate_town
+from scenes import write_scene
 
 MODEL = "segnet-lite-isprs-ndsm-irrg"
-TOWN_PX = 1024
-
-
-def write_scene(folder: Path, side_px: int) -> None:
-    """One town, mirrored from tile to tile so that the ground has no steps."""
-    town = generate_town(TOWN_PX, TOWN_PX)
-    for name, values in (("image.tif", town.image[:3]), ("dsm.tif", town.dsm[None])):
-        shape = side_px, side_px, len(values)
-        profile = town.crs, town.transform, values.dtype
-        with (
-            rasterio.Env(GDAL_CACHEMAX=2**28),
-            rasterio.open(folder / name, "w", "GTiff", *shape, *profile) as file,
-        ):
-            for box in Box(0, 0, side_px, side_px).tiles(TOWN_PX):
-                axes = [axis for axis, start in enumerate(box[:2], 1) if start // TOWN_PX % 2]
-                rows, columns = box.shape
-                file.write(np.flip(values, tuple(axes))[:, :rows, :columns], window=box.ranges)
 
 
 def main(side_px: int = 20_000) -> None:

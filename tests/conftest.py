@@ -1,14 +1,24 @@
 import os
 import sys
+import threading
 from pathlib import Path
 from types import SimpleNamespace
 
 import builders
 import pytest
+import torch
+from huggingface_hub import constants
 from hypothesis import settings
+from mock_hub import TOKEN, Hub
 
 import nds3d_hub
 from nds3d_hub.cli.main import main
+from nds3d_hub.training import finetuning, timed
+
+if os.environ.get("PYTEST_XDIST_WORKER"):
+    # Each worker has a core, and so have the processes that it starts.
+    torch.set_num_threads(1)
+    os.environ["OMP_NUM_THREADS"] = "1"
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -70,3 +80,27 @@ def nds3d(monkeypatch, capsys):
         return SimpleNamespace(code=stop.value.code, out=out, err=err)
 
     return run
+
+
+@pytest.fixture
+def hub(monkeypatch, tmp_path):
+    with Hub() as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        template = server.url + "/{repo_id}/resolve/{revision}/{filename}"
+        monkeypatch.setattr(constants, "ENDPOINT", server.url)
+        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+        monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "cache"))
+        monkeypatch.setattr(constants, "HF_TOKEN_PATH", str(tmp_path / "token"))
+        monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+        monkeypatch.setattr(constants, "HF_HUB_DISABLE_TELEMETRY", True)
+        monkeypatch.setenv("HF_TOKEN", TOKEN)
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def small_batches(monkeypatch):
+    small = finetuning.SETTINGS.model_copy(update={"batch_size": 4, "crop_px": 64})
+    monkeypatch.setattr(finetuning, "SETTINGS", small)
+    monkeypatch.setattr(timed, "SVM_PIXELS", (1000,))
+    monkeypatch.setattr(timed, "MAX_CHECKS", 3)

@@ -20,14 +20,6 @@ pytestmark = pytest.mark.usefixtures("small_batches")
 
 
 @pytest.fixture
-def small_batches(monkeypatch):
-    small = finetuning.SETTINGS.model_copy(update={"batch_size": 4, "crop_px": 64})
-    monkeypatch.setattr(finetuning, "SETTINGS", small)
-    monkeypatch.setattr(timed, "SVM_PIXELS", (1000,))
-    monkeypatch.setattr(timed, "MAX_CHECKS", 3)
-
-
-@pytest.fixture
 def files(clean, town, tmp_path):
     houses(town).to_file(tmp_path / "houses.gpkg")
     image = write(tmp_path / "rgb.tif", town.image[1:])

@@ -1,35 +1,17 @@
 """The real client against a mock of the Hub."""
 
 import json
-import threading
 
 import pytest
 import torch
 from builders import LITE, untrained
-from huggingface_hub import ModelCard, constants
-from mock_hub import TOKEN, Hub
+from huggingface_hub import ModelCard
 
 import nds3d_hub
 from nds3d_hub.errors import CheckpointError
 from nds3d_hub.hub import catalogue
 
 SVM = "svm5x5-isprs-ndsm"
-
-
-@pytest.fixture
-def hub(monkeypatch, tmp_path):
-    with Hub() as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        template = server.url + "/{repo_id}/resolve/{revision}/{filename}"
-        monkeypatch.setattr(constants, "ENDPOINT", server.url)
-        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
-        monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "cache"))
-        monkeypatch.setattr(constants, "HF_TOKEN_PATH", str(tmp_path / "token"))
-        monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
-        monkeypatch.setattr(constants, "HF_HUB_DISABLE_TELEMETRY", True)
-        monkeypatch.setenv("HF_TOKEN", TOKEN)
-        yield server
-        server.shutdown()
 
 
 def shipped(name=SVM, **fields):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 BACKGROUND, BUILDING = "background", "building"
 Colour = tuple[int, int, int]
+Colours = Sequence[Colour]
 
 ISPRS = {
     "impervious surface": (255, 255, 255),

@@ -12,7 +12,11 @@ from nds3d_hub.errors import InputError
 from nds3d_hub.outputs import PathLike
 from nds3d_hub.recipe import Selection
 
-_DATASETS: dict[str, type[TileDataset]] = {"vaihingen": Vaihingen, "potsdam": Potsdam, "flair": Flair}
+_DATASETS: dict[str, type[TileDataset]] = {
+    "vaihingen": Vaihingen,
+    "potsdam": Potsdam,
+    "flair": Flair,
+}
 
 
 def open_selection(selection: Selection, root: PathLike, **options: Unpack[Options]) -> TileDataset:

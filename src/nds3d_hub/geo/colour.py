@@ -38,8 +38,8 @@ def histogram(pixels: Floats, weight: float) -> Histogram:
     """Count pixels (bands x N, 0 to 255), each standing for ``weight`` pixels of the scene."""
     # Pure black and pure white are what the borders of mosaics are painted with.
     painted = (pixels <= 0).all(axis=0) | (pixels >= 254.9).all(axis=0)
-    kept = pixels if painted.all() else pixels[:, ~painted]
-    bins = np.clip(np.round(kept * _BINS_PER_LEVEL), 0, _BINS - 1).astype(np.intp)
+    kept = pixels if painted.all() or not painted.any() else pixels.compress(~painted, axis=1)
+    bins = (np.rint(band * _BINS_PER_LEVEL).clip(0, _BINS - 1).astype(np.intp) for band in kept)
     return np.array([np.bincount(band, minlength=_BINS) * weight for band in bins])
 
 

@@ -38,7 +38,8 @@ class ImageDecoder:
             values = stored[picked].astype(np.float32)
         if stored.dtype.kind != "u":
             hole |= ~((values > max(UNTAGGED_NODATA)) & (values < 1e30)).all(axis=0)
-        values[:, hole] = np.nan
+        if hole.any():
+            values[:, hole] = np.nan
         if stored.dtype != np.uint8:
             for channel, band in zip(values, (colours[i] for i in picked), strict=True):
                 channel *= file.scales[band]
@@ -76,7 +77,8 @@ class HeightDecoder:
         else:
             hole |= file.is_nodata(stored)
         if stored.dtype.itemsize > 1:
-            hole |= np.isin(stored, UNTAGGED_NODATA)
+            low = stored <= max(UNTAGGED_NODATA)
+            hole[low] |= np.isin(stored[low], UNTAGGED_NODATA)
         if stored.dtype.kind in "iu" and stored.dtype.itemsize > 1:
             hole |= stored == np.iinfo(stored.dtype).max
         if self.zero_is_nodata:

@@ -90,6 +90,15 @@ class Box(NamedTuple):
                 yield Box(top, left, top + size_px, left + size_px).clipped(self)
 
 
+# Points around the unit square: enough to follow the bend of an edge in another CRS.
+_RIM = shapely.get_coordinates(shapely.box(0, 0, 1, 1).segmentize(1 / 8))
+
+
+def moved(points: NDArray[np.float64], t: Affine) -> NDArray[np.float64]:
+    """Rows of x and y, transformed."""
+    return points[:, :1] * (t.a, t.d) + points[:, 1:] * (t.b, t.e) + (t.c, t.f)
+
+
 @lru_cache(maxsize=32)
 def _transformer(source_wkt: str, target_wkt: str) -> pyproj.Transformer:
     return pyproj.Transformer.from_crs(source_wkt, target_wkt, always_xy=True)
@@ -174,19 +183,18 @@ class Grid:
         )
 
     def shares_crs(self, other: "Grid") -> bool:
-        return self.crs is None or other.crs is None or self.crs == other.crs
+        return (
+            self.crs is other.crs or self.crs is None or other.crs is None or self.crs == other.crs
+        )
 
     def outline(self, frame: "Grid") -> shapely.Polygon:
         """This grid's outline in the pixel coordinates of ``frame``; empty if it has no place."""
-        ramp, ones = np.linspace(0, 1, 8, endpoint=False), np.ones(8)
-        columns = np.concatenate([ramp, ones, 1 - ramp, 0 * ones]) * self.width
-        rows = np.concatenate([0 * ones, ramp, ones, 1 - ramp]) * self.height
-        xs, ys = np.array(self.transform.column_vectors).T @ [columns, rows, np.ones(32)]
-        if self.crs is not None and frame.crs is not None and self.crs != frame.crs:
-            xs, ys = _transformer(self.crs.wkt, frame.crs.wkt).transform(xs, ys)
-        if not np.isfinite([xs, ys]).all():
-            return shapely.Polygon()
-        return shapely.Polygon(np.column_stack(~frame.transform @ (xs, ys)))
+        points = moved(_RIM * (self.width, self.height), self.transform)
+        if self.crs is not None and frame.crs is not None and not self.shares_crs(frame):
+            points = np.column_stack(_transformer(self.crs.wkt, frame.crs.wkt).transform(*points.T))
+            if not np.isfinite(points).all():
+                return shapely.Polygon()
+        return shapely.polygons(moved(points, ~frame.transform))
 
     def box_in(self, frame: "Grid") -> Box:
         """The pixels of ``frame`` that this grid covers. The box may reach past its edges."""

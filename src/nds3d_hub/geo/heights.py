@@ -99,7 +99,8 @@ class Heights:
         known = ~np.isnan(metres)
         if self.kind == "sdsm" and not known.all():
             metres = np.where(known, metres, self._bridged(self.surface, self.grid.cut(box)))
-        metres = np.nan_to_num(metres, nan=self.level_m)
+        if not known.all():
+            metres = np.nan_to_num(metres, nan=self.level_m)
         return (np.maximum(metres, 0) if self.kind == "ndsm" else metres), known
 
     def covers(self, grid: Grid) -> Flags:

@@ -84,6 +84,8 @@ class Layer:
 
     def read(self, grid: Grid, nearest: bool = False) -> Floats:
         """The layer on ``grid``, with NaN where it has no data."""
+        if len(self._frames) == 1 and (box := grid.aligned_box(self._frames[0])):
+            return self._paste(0, box)
         result = np.full((self.channels, *grid.shape), np.nan, np.float32)
         near = self.files_near(grid)
         for sheet in dict.fromkeys(self._places[number][0] for number in near):
@@ -103,11 +105,14 @@ class Layer:
         return result
 
     def _paste(self, sheet: int, box: Box) -> Floats:
+        near = [0] if len(self.files) == 1 else self.files_near(self._frames[sheet].cut(box))
         values = np.full((self.channels, *box.shape), np.nan, np.float32)
-        for number in self.files_near(self._frames[sheet].cut(box)):
+        for number in near:
             own_sheet, place = self._places[number]
             part = box.clipped(place)
             if own_sheet == sheet and not part.empty:
                 decoded = self.decode(self.files[number], part.relative_to(place))
+                if part == box and len(near) == 1:
+                    return decoded
                 _fill_gaps(values[:, *part.within(box)], decoded)
         return values

@@ -8,9 +8,9 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from numpy.typing import NDArray
 
+from nds3d_hub.classes import Colours
 from nds3d_hub.geo.grid import Floats
 
-Colours = Sequence[tuple[int, int, int]]
 NO_DATA_GREY = (64, 64, 64)
 
 

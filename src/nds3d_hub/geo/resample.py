@@ -1,9 +1,12 @@
 """Moving an array from one grid to another. NaN stands for no data."""
 
+import math
+
 import numpy as np
 from affine import Affine
 from rasterio.crs import CRS
 from rasterio.warp import Resampling, reproject
+from scipy import sparse
 
 from nds3d_hub.geo.grid import Floats, Grid
 
@@ -11,6 +14,35 @@ from nds3d_hub.geo.grid import Floats, Grid
 # transform that is close to the identity for none at all.
 _ANY_CRS = CRS.from_epsg(3857)
 _ANY_TRANSFORM = Affine(2, 0, 1000, 0, -2, 1000)
+
+
+def _spread(count: int, scale: float, offset: float, length: int) -> sparse.csr_array:
+    """Targets x sources along one axis: how much of each source pixel a target pixel covers."""
+    edges = np.arange(count + 1) * scale + offset
+    low, high = (
+        np.minimum(edges[:-1], edges[1:])[:, None],
+        np.maximum(edges[:-1], edges[1:])[:, None],
+    )
+    sources = np.floor(low) + np.arange(math.ceil(abs(scale)) + 1)
+    shares = np.minimum(high, sources + 1) - np.maximum(low, sources)
+    # What is left of a neighbour by rounding must not make a hole valid.
+    kept = (shares > 1e-4) & (sources >= 0) & (sources < length)
+    places = kept.nonzero()[0], sources[kept].astype(int)
+    return sparse.csr_array((shares[kept].astype(np.float32), places), (count, length))
+
+
+def _averaged(values: Floats, move: Affine, shape: tuple[int, int]) -> Floats:
+    """GDAL's average for grids along the same axes, many times as fast."""
+    down = _spread(shape[0], move.e, move.f, values.shape[1])
+    across = _spread(shape[1], move.a, move.c, values.shape[2])
+    known = ~np.isnan(values[0])
+    if known.all():
+        weights = np.outer(down.sum(axis=1), across.sum(axis=1))
+    else:
+        weights = (across @ (down @ known.astype(np.float32)).T).T
+        values = np.where(known, values, np.float32(0))
+    with np.errstate(invalid="ignore"):
+        return np.stack([(across @ (down @ layer).T).T / weights for layer in values])
 
 
 def resample(values: Floats, source: Grid, target: Grid, nearest: bool = False) -> Floats:
@@ -24,7 +56,9 @@ def resample(values: Floats, source: Grid, target: Grid, nearest: bool = False) 
     if nearest:
         method = Resampling.nearest
     elif target.outline(source).area > 1.2 * target.height * target.width:
-        method = Resampling.average
+        method, move = Resampling.average, ~source.transform @ target.transform
+        if source.shares_crs(target) and move.b == move.d == 0:
+            return _averaged(values, move, target.shape)
     else:
         method = Resampling.bilinear
     result = np.full((len(values), *target.shape), np.nan, np.float32)

@@ -211,7 +211,7 @@ class Scene:
             stored = self.image.read(grid)
             valid = ~np.isnan(stored[0])
             count = len(self.inputs.bands)
-            values[:count] = np.nan_to_num(stored[:count]) * self._to_255
+            np.multiply(stored[:count], self._to_255, out=values[:count], where=valid)
         if self.heights and (valid is None or valid.any() or self.inputs.height == "sdsm"):
             values[-2], known = self.heights.read(box)
             valid = (known if valid is None else valid) & self.heights.covers(grid)

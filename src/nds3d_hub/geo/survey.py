@@ -1,5 +1,7 @@
 """A fixed sample of a scene, from which everything that needs the whole scene is settled."""
 
+import os
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,7 +30,15 @@ class Survey:
 
     def sample(self, layer: Layer) -> list[Floats]:
         """A one-channel layer in each cell, with NaN for no data."""
-        return [layer.read(cell)[0] for cell in self.cells]
+        return [values[0] for values in _read(layer, self.cells)]
+
+
+def _read(layer: Layer, cells: list[Grid]) -> list[Floats]:
+    """Most of the time goes into decoding, for which GDAL lets other threads run."""
+    if len(cells) < 64:
+        return [layer.read(cell) for cell in cells]
+    with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
+        return list(pool.map(layer.read, cells))
 
 
 def check_size(layer: Layer, grid: Grid) -> None:
@@ -57,12 +67,11 @@ def survey(layer: Layer, grid: Grid) -> Survey:
     cells, parts, visited = [], [np.empty((layer.channels, 0), np.float32)], 0
     while visited < len(order) and sum(part.shape[1] for part in parts) < ENOUGH_PX:
         # Each round goes from top to bottom, which is kind to files that are stored in strips.
-        for number in np.sort(order[visited : visited + 256]):
-            cell = grid.cut(boxes[number])
-            values = layer.read(cell)
+        batch = [grid.cut(boxes[number]) for number in np.sort(order[visited : visited + 256])]
+        for cell, values in zip(batch, _read(layer, batch), strict=True):
             valid = ~np.isnan(values[0])
             if valid.any():
                 cells.append(cell)
-                parts.append(values[:, valid])
+                parts.append(values.reshape(len(values), -1).compress(valid.ravel(), axis=1))
             visited += 1
     return Survey(cells, np.concatenate(parts, axis=1), len(boxes) / max(visited, 1))

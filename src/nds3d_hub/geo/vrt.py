@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from nds3d_hub.classes import Colours
 from nds3d_hub.geo.grid import Grid
-from nds3d_hub.geo.picture import Colours
 from nds3d_hub.spec import NO_DATA
 
 

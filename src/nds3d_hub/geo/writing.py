@@ -17,10 +17,10 @@ from numpy.typing import NDArray
 from rasterio._err import CPLE_BaseError
 from rasterio.errors import NotGeoreferencedWarning, RasterioError
 
+from nds3d_hub.classes import Colours
 from nds3d_hub.errors import OutputError
 from nds3d_hub.geo.files import GDAL_CACHE_BYTES, PIXEL_COORDINATES
 from nds3d_hub.geo.grid import Box, Grid
-from nds3d_hub.geo.picture import Colours
 from nds3d_hub.spec import NO_DATA
 
 _STDERR_LOCK = threading.Lock()
@@ -162,4 +162,6 @@ class CogWriter:
 
 
 def _checksum(values: NDArray[Any]) -> int:
-    return zlib.crc32(np.nan_to_num(values, nan=-np.inf).data)
+    return zlib.crc32(
+        np.where(np.isnan(values), -np.inf, values) if values.dtype.kind == "f" else values
+    )

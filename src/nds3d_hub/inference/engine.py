@@ -33,7 +33,7 @@ CUDA_TILE_FACTOR = 2
 
 class _Mapped(NamedTuple):
     tile: Box
-    values: Tensor
+    values: Floats
     grid: Grid
 
 
@@ -91,7 +91,9 @@ class Engine:
             box = target.aligned_box(scene.grid) or target.box_in(scene.grid).grown(1)
             box = box.clipped(scene.grid.box)
             values = None if box.empty else self.run(scene, box)
-            return None if values is None else _Mapped(tile, values, scene.grid.cut(box))
+            return (
+                None if values is None else _Mapped(tile, values.cpu().numpy(), scene.grid.cut(box))
+            )
 
         def finish(task: tuple[_Mapped, Box]) -> Piece | None:
             mapped, part = task
@@ -100,7 +102,7 @@ class Engine:
                 return None
             moved = interpolate(mapped.values, mapped.grid, grid.cut(part))
             classes, confidence = best(moved[:count])
-            layers = moved[: None if all_layers else 0].cpu().numpy()
+            layers = moved[: None if all_layers else 0]
             if not valid.all():
                 classes[~valid] = NO_DATA
                 layers = np.where(valid, layers, np.nan)

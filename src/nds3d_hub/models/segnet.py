@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -49,7 +50,9 @@ class SegNet(HubModel):
             x, indices = functional.max_pool2d(block(x), 2, return_indices=True)
             places.append(indices)
         for block in self.decoder:
-            x = block(functional.max_unpool2d(x, places.pop(), (2, 2)))
+            # The same as functional.max_unpool2d, whose checks import SymPy for half a second.
+            size = [2 * x.shape[2], 2 * x.shape[3]]
+            x = block(torch.ops.aten.max_unpool2d(x, places.pop(), size))
         scores: Tensor = self.head(x)
         return scores
 

@@ -8,7 +8,6 @@ from nds3d_hub.classes import BUILDING, number_of
 from nds3d_hub.errors import MissingInputError
 from nds3d_hub.geo.heights import Heights
 from nds3d_hub.geo.scene import Scene
-from nds3d_hub.inference.buildings import BuildingWriter
 from nds3d_hub.inference.pieces import Piece
 from nds3d_hub.report.overview import Overview
 from nds3d_hub.spec import Inputs, ModelSpec
@@ -29,6 +28,9 @@ class Extras:
         self.overview = Overview(scene, grid) if paths.keys() - {"buildings"} else None
         self.buildings = None
         if "buildings" in paths and number is not None:
+            # pyogrio and Matplotlib take a while to import, which a plain map need not wait for.
+            from nds3d_hub.inference.buildings import BuildingWriter
+
             self.buildings = BuildingWriter(
                 paths["buildings"], grid, number, self._above_ground(inputs)
             )
@@ -54,7 +56,6 @@ class Extras:
             self.buildings.close()
         count = self.buildings.count if self.buildings else None
         if self.overview:
-            # Matplotlib takes a while to import, which a plain map need not wait for.
             from nds3d_hub.report import figures, page
 
             picture, spec, paths = self.overview.picture, self.spec, self.paths

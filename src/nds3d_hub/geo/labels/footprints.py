@@ -80,8 +80,8 @@ class Footprints:
             total = band["red"] + band["green"] + band["blue"]
             looks[0] = (3 * band["green"] - total) / (total + 1)
         looks[0] = ndimage.uniform_filter(looks[0], size)
-        if self.scene.inputs.height:
-            # The median is blind to ridges and eaves, which are lines.
+        if self.scene.inputs.height and self._index != "nir":
+            # Infrared tells trees better. The median is blind to ridges and eaves, which are lines.
             bumps = np.abs(image[-1] - ndimage.uniform_filter(image[-1], 3))
             looks[1] = 4 * ndimage.median_filter(bumps, size)
         for values in list(band.values())[:3]:

@@ -16,7 +16,7 @@ from rasterio.features import rasterize
 
 from nds3d_hub.classes import BUILDING, meaning, tidy
 from nds3d_hub.errors import InputError
-from nds3d_hub.geo.grid import Floats, Grid
+from nds3d_hub.geo.grid import Floats, Grid, moved
 from nds3d_hub.geo.labels.columns import class_column
 from nds3d_hub.geo.labels.vectors import in_pixels, polygon_layers, read_polygons
 from nds3d_hub.geo.layer import LabelSource, Layer
@@ -28,9 +28,7 @@ Shapes = NDArray[np.object_]
 
 
 def _moved(shapes: Shapes, transform: Affine) -> Shapes:
-    return np.asarray(
-        shapely.transform(shapes, lambda xy: np.column_stack(transform @ tuple(xy.T)))
-    )
+    return np.asarray(shapely.transform(shapes, lambda points: moved(points, transform)))
 
 
 class Polygons:

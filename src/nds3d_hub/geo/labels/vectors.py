@@ -16,7 +16,7 @@ from pyogrio.errors import DataLayerError, DataSourceError
 
 from nds3d_hub.classes import tidy
 from nds3d_hub.errors import InputError
-from nds3d_hub.geo.grid import Grid
+from nds3d_hub.geo.grid import Grid, moved
 
 SUFFIXES = {".gpkg", ".shp", ".geojson", ".json", ".fgb", ".zip"}
 _AREA_LAYERS = {"labelled area", "labeled area", "aoi"}
@@ -89,8 +89,7 @@ def in_pixels(features: gpd.GeoDataFrame, grid: Grid) -> gpd.GeoDataFrame:
         features = features.to_crs(grid.crs.wkt)
     shapes = shapely.force_2d(features.geometry.to_numpy())
     shapes[~np.isfinite(shapely.bounds(shapes)).all(axis=1)] = None
-    to_pixels = ~grid.transform
-    shapes = shapely.transform(shapes, lambda xy: np.column_stack(to_pixels @ tuple(xy.T)))
+    shapes = shapely.transform(shapes, lambda points: moved(points, ~grid.transform))
     # The default method would make a hole of the ground where two parts of a shape overlap.
     shapes = shapely.make_valid(shapes, method="structure", keep_collapsed=False)
     collected, outer = shapely.get_parts(shapes, return_index=True)

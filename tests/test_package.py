@@ -1,0 +1,41 @@
+import ast
+import re
+import sys
+import tomllib
+import zipfile
+from importlib.metadata import packages_distributions
+from pathlib import Path
+
+from hatchling.builders.wheel import WheelBuilder
+
+ROOT = Path(__file__).parents[1]
+
+
+def test_the_wheel_is_small_and_whole(tmp_path):
+    wheel = Path(
+        next(WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"]))
+    )
+    assert wheel.stat().st_size < 50e6
+    files = (path for path in (ROOT / "src").rglob("*") if path.is_file() and path.suffix != ".pyc")
+    with zipfile.ZipFile(wheel) as archive:
+        names = set(archive.namelist())
+    assert {path.relative_to(ROOT / "src").as_posix() for path in files} <= names
+    assert "nds3d_hub/py.typed" in names
+    assert sum("/licenses/" in name for name in names) == 2
+
+
+def test_every_import_is_declared():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    extras = project["optional-dependencies"]
+    wanted = [*project["dependencies"], *extras["onnx"], *extras["dask"], "distributed"]
+    declared = {re.match(r"[\w-]+", each)[0] for each in wanted}
+    imported = set()
+    for path in (ROOT / "src").rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import):
+                imported |= {alias.name.split(".")[0] for alias in node.names}
+            elif isinstance(node, ast.ImportFrom):
+                imported.add(node.module.split(".")[0])
+    homes = packages_distributions()
+    for name in imported - sys.stdlib_module_names - {"nds3d_hub"}:
+        assert declared & {home.lower().replace("_", "-") for home in homes[name]}, name

@@ -228,5 +228,5 @@ def test_flair(generated):
     np.testing.assert_array_equal(sample["mask"], np.array([1, 0, 3, 4, 255])[town.labels])
     original = Flair(generated / "flair", tiles=[7], merged=False)[0]["mask"]
     np.testing.assert_array_equal(original, builders.FLAIR_CODES[town.labels] - 1)
-    with pytest.raises(DatasetNotFoundError, match="no zone Z9"):
+    with pytest.raises(Nds3dError, match="no zone Z9"):
         Flair(generated / "flair", zones="Z9")

@@ -1,7 +1,6 @@
 """A folder of tiles, on this machine and on a loopback cluster."""
 
 import json
-import os
 import subprocess
 import sys
 import time
@@ -55,7 +54,7 @@ def test_the_tiles_are_the_map_of_the_mosaic(job, tmp_path):
     whole = job.run(out=tmp_path / "whole.tif", buildings=tmp_path / "w.gpkg")
     assert Path(tiled) == job.out / "classes.vrt"
     assert (read(tiled) != read(whole)).mean() < 0.001
-    assert sorted(job.stamps()) == sorted(os.listdir(job.inputs["image"]))
+    assert sorted(job.stamps()) == sorted(path.name for path in job.inputs["image"].iterdir())
     with rasterio.open(job.out / "100_700.tif") as tile, rasterio.open(tiled) as mosaic:
         assert tile.transform == ORIGIN @ Affine.translation(700, 100)
         assert tile.tags(ns="IMAGE_STRUCTURE")["LAYOUT"] == "COG"
@@ -100,6 +99,10 @@ def test_another_job_is_never_mixed_in(job):
     assert not before.items() & job.stamps().items()
     with pytest.raises(OutputError, match="holds inputs"):
         job.run(out=job.inputs["image"], overwrite=True)
+    mine = write(job.out / "0_0.tif", np.zeros((3, 3), "u1"))
+    with pytest.raises(OutputError, match=r"0_0\.tif exists"):
+        job.run()
+    mine.unlink()
     (job.out / "job.json").unlink()
     with pytest.raises(OutputError, match="exists"):
         job.run()
@@ -159,6 +162,26 @@ def test_a_cluster_gives_the_same_pixels_though_a_worker_dies(job, tmp_path):
             process.kill()
             process.wait()
     np.testing.assert_array_equal(read(job.out / "classes.vrt"), read(job.run(out=tmp_path / "b")))
+
+
+def test_tiles_may_spread_further_than_one_file_may(town, tmp_path):
+    for name, shift in (("here", 0), ("there", 300_000)):
+        place = ORIGIN @ Affine.translation(shift, shift)
+        write(tmp_path / f"in/{name}.tif", (town.dsm - town.dtm).clip(0), place)
+    result = nds3d_hub.predict("segnet-lite-isprs-ndsm", ndsm=tmp_path / "in", out=tmp_path / "out")
+    built = sum((read(path) == 1).sum() for path in tmp_path.glob("out/*.tif"))
+    assert result.area_m2["building"] == pytest.approx(built * 0.27**2)
+    assert built == pytest.approx(2 * (town.labels == 1).sum(), rel=0.2)
+
+
+def test_ground_under_two_tiles_counts_once(town, tmp_path):
+    for left in (0, 100):
+        place = ORIGIN @ Affine.translation(left, 0)
+        write(
+            tmp_path / f"in/{left}.tif", (town.dsm - town.dtm)[:, left : left + 188].clip(0), place
+        )
+    result = nds3d_hub.predict("segnet-lite-isprs-ndsm", ndsm=tmp_path / "in", out=tmp_path / "out")
+    assert sum(result.area_m2.values()) == pytest.approx(256 * 288 * 0.27**2)
 
 
 def test_what_a_folder_job_refuses(job, tmp_path):

@@ -7,8 +7,22 @@ from typer import Option
 from nds3d_hub.cli import options as o
 from nds3d_hub.cli.printing import accuracies, show_json, show_spec, show_table
 from nds3d_hub.hub.card import render_card
-from nds3d_hub.hub.catalogue import list_models, read_spec
+from nds3d_hub.hub.catalogue import fitting_models, list_models, read_spec
 from nds3d_hub.recipe import list_recipes
+
+_RGB, _IRRG = ("red", "green", "blue"), ("nir", "red", "green")
+_SITUATIONS = (
+    ("RGB and height", _RGB, True),
+    ("RGB alone", _RGB, False),
+    ("Near infrared and height", _IRRG, True),
+    ("Near infrared alone", _IRRG, False),
+    ("Height alone", (), True),
+)
+
+
+def _advice(files: str, bands: tuple[str, ...], height: bool) -> tuple[str, str, str]:
+    spec = read_spec(fitting_models(bands, height)[0])
+    return files, spec.name, spec.licence.terms.rpartition(". ")[2]
 
 
 def list_(
@@ -23,6 +37,7 @@ def list_(
     elif json:
         show_json([read_spec(name).model_dump(mode="json") for name in list_models()])
     else:
+        show_table(("You have", "Use", "Terms"), [_advice(*row) for row in _SITUATIONS])
         show_table(
             ("Model", "Needs", "Overall accuracy", "Licence"),
             [

@@ -19,7 +19,11 @@ def colour_bands(names: Sequence[str]) -> tuple[str, ...]:
 
 
 def open_image(
-    files: list[RasterFile], names: Names, wanted: tuple[str, ...] | None, has_height: bool
+    files: list[RasterFile],
+    names: Names,
+    wanted: tuple[str, ...] | None,
+    has_height: bool,
+    max_side_px: int,
 ) -> tuple[Layer, tuple[str, ...]]:
     """The layer of the ``wanted`` bands, or of all for None, and their names.
 
@@ -35,7 +39,7 @@ def open_image(
             )
     unnamed = [file for file in files if not any(colour_bands(names[file.path]))]
     if unnamed and wanted != ():
-        names = names | _assume_rgb(unnamed, names, wanted)
+        names = names | _assume_rgb(unnamed, names, wanted, max_side_px)
     if wanted is None:
         wanted = tuple(filter(None, colour_bands(names[files[0].path])))
     for file in files:
@@ -50,7 +54,9 @@ def open_image(
     return Layer(files, ImageDecoder(names, wanted), max(len(wanted), 1)), wanted
 
 
-def _assume_rgb(files: list[RasterFile], names: Names, wanted: tuple[str, ...] | None) -> Names:
+def _assume_rgb(
+    files: list[RasterFile], names: Names, wanted: tuple[str, ...] | None, max_side_px: int
+) -> Names:
     for file in files:
         if (count := len(colour_bands(names[file.path]))) != 3:
             raise ask_for_bands(file, count)
@@ -58,7 +64,7 @@ def _assume_rgb(files: list[RasterFile], names: Names, wanted: tuple[str, ...] |
         raise ask_for_bands(files[0], 3, f", and the model needs {', '.join(others)}")
     assumed = {file.path: RGB + names[file.path][3:] for file in files}
     layer = Layer(files, ImageDecoder(assumed, RGB), 3)
-    check_size(layer, layer.grid)
+    check_size(layer, layer.grid, max_side_px)
     pixels = survey(layer, layer.grid).pixels
     if pixels.size and looks_like_false_colour(pixels):
         raise ask_for_bands(files[0], 3, ", and they look like false colour")

@@ -19,7 +19,7 @@ from nds3d_hub.geo.imagery import open_image
 from nds3d_hub.geo.layer import Decoder, LabelSource, Layer
 from nds3d_hub.geo.placement import place
 from nds3d_hub.geo.resample import resample
-from nds3d_hub.geo.survey import check_size, survey
+from nds3d_hub.geo.survey import MAX_SIDE_PX, check_size, survey
 from nds3d_hub.spec import NO_DATA, Inputs
 
 logger = logging.getLogger(__name__)
@@ -67,6 +67,7 @@ class Scene:
         match_colours: Whether to match the bands to the reference colours of ``like``.
         check_roles: Whether to refuse an nDSM without ground near 0, and a DSM that does not
             rest on its DTM. A tile of nothing but forest or water can look like either.
+        max_side_px: A larger scene is refused.
 
     Attributes:
         grid: The north-up grid with square pixels that windows are read on.
@@ -90,6 +91,7 @@ class Scene:
         like: Inputs | None = None,
         match_colours: bool = True,
         check_roles: bool = True,
+        max_side_px: int = MAX_SIDE_PX,
     ) -> None:
         given = {"image": image, "ndsm": ndsm, "dsm": dsm, "dtm": dtm}
         self.labels: LabelSource | None = None
@@ -118,7 +120,7 @@ class Scene:
         if "image" in files:
             wanted = like.bands if like else None
             has_height = bool(height_bands) or dsm is not None or ndsm is not None
-            self.image, held = open_image(files["image"], names, wanted, has_height)
+            self.image, held = open_image(files["image"], names, wanted, has_height, max_side_px)
         self.inputs = like or Inputs(bands=held, height="ndsm" if height_bands else None)
         if self.inputs.bands and not self.image:
             raise MissingInputError("The model needs an image.", height=True)
@@ -133,7 +135,7 @@ class Scene:
         self.lead = self.image or heights.get("ndsm") or heights["dsm"]
         self.source_grid = self.lead.grid
         self.grid = self.source_grid.upright(self.inputs.gsd_m)
-        self._check_grids(heights)
+        self._check_grids(heights, max_side_px)
         sample = survey(self.lead, self.grid)
         if not sample.cells:
             raise InputError(f"{self.lead.name} holds no data: every pixel is nodata.")
@@ -218,7 +220,7 @@ class Scene:
         values[-1] = valid
         return values
 
-    def _check_grids(self, heights: dict[str, Layer]) -> None:
+    def _check_grids(self, heights: dict[str, Layer], max_side_px: int) -> None:
         sharp = [self.image if self.inputs.bands else None, heights.get("ndsm"), heights.get("dsm")]
         for layer in filter(None, sharp):
             own_m = max(file.grid.gsd_m for file in layer.files)
@@ -227,7 +229,7 @@ class Scene:
                     f"{layer.name} has pixels of {own_m:.3g} m, over {MAX_COARSENESS} times "
                     f"coarser than the model's {self.inputs.gsd_m:g} m. Use finer data."
                 )
-        check_size(self.lead, self.grid)
+        check_size(self.lead, self.grid, max_side_px)
         ground = shapely.union_all(self.lead.outlines(self.grid))
         rasters = [layer for layer in (*heights.values(), self.labels) if isinstance(layer, Layer)]
         for layer in rasters:

@@ -135,6 +135,9 @@ class CogWriter:
             self._file.write(values, window=box.ranges)
         self._checksums.append((box, _checksum(values)))
 
+    def tag(self, **tags: str) -> None:
+        self._file.update_tags(**tags)
+
     def __enter__(self) -> "CogWriter":
         return self
 

@@ -219,6 +219,6 @@ def render_card(spec: ModelSpec) -> str:
     if "train" in spec.training.recipe:
         parts.append(
             "`data` holds a folder for each dataset. The same recipe runs on the official archive. "
-            "Scores on an excerpt cannot be set beside published ones as if they were the same test."
+            "Scores on an excerpt cannot be set beside published ones as the same test."
         )
     return "\n\n".join(parts) + "\n"

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from nds3d_hub.geo.grid import Box, Grid
@@ -26,6 +27,9 @@ class MapWriter(ExitStack):
 
     Args:
         box: The part of ``grid`` that the files cover. By default all.
+
+    Attributes:
+        counts: The pixels of each class so far. The class map keeps them as its tag ``PIXELS``.
     """
 
     def __init__(
@@ -38,6 +42,7 @@ class MapWriter(ExitStack):
     ) -> None:
         super().__init__()
         self.box = box or grid.box
+        self.counts = np.zeros(len(spec.classes), np.int64)
         self._writers: dict[str, CogWriter] = {}
         bands = {"out": ["class"], "probabilities": spec.classes}
         with ExitStack() as stack:
@@ -58,11 +63,16 @@ class MapWriter(ExitStack):
                     draft, grid.cut(self.box), names, palette, MODEL=spec.name, **tags
                 )
                 self._writers[name] = stack.enter_context(writer)
+            if "out" in paths:
+                stack.callback(lambda: self._writers["out"].tag(PIXELS=str(self.counts.tolist())))
             self.push(stack.pop_all())
 
     def add(self, piece: Piece) -> None:
         part = piece.box.clipped(self.box)
         if not part.empty:
+            classes = piece.classes[part.within(piece.box)]
+            # bincount would first widen every pixel to 64 bits.
+            self.counts += [np.count_nonzero(classes == n) for n in range(len(self.counts))]
             for name, writer in self._writers.items():
                 writer.write(
                     part.relative_to(self.box), LAYERS[name](piece)[:, *part.within(piece.box)]

@@ -85,7 +85,7 @@ class Mapper:
         return Engine(self.model, self.device, exact=self.exact)
 
     def __call__(self, unit: Unit) -> Nds3dError | None:
-        """Write a unit's tiles. A refusal is given back, so that it can wait for the other units."""
+        """Write a unit's tiles. A refusal is given back, to wait for the other units."""
         with _LOCK:
             engine = self.engine
         try:

@@ -106,7 +106,7 @@ class FineTuning:
         ).score(watch)
 
     def score_parent(self) -> Score | None:
-        """With its own classes. None if it shares none with the labels, or cannot read the bands."""
+        """In its own classes. None if the labels share none, or it cannot read the bands."""
         model = self.parent if self.keeps_svm else self.adapted
         if model is None or self.from_scratch or not child.shares_a_class(model.spec, self.dataset):
             return None

@@ -25,6 +25,9 @@ from nds3d_hub.report.page import finetuning_page
 from nds3d_hub.training.finetuning import FineTuning
 from nds3d_hub.training.timed import Contest
 
+# The rest of the time is for starting Python, and for a machine that slows down.
+USED_SHARE = 0.97
+
 
 @roomy()
 def finetune(
@@ -91,7 +94,7 @@ def finetune(
             run = FineTuning(parent, dataset, from_scratch, seed, device)
         for path in outputs:
             check_writable(path)
-        contest = Contest(run.score, started, started + 60 * minutes)
+        contest = Contest(run.score, started, started + 60 * minutes * USED_SHARE)
         before = run.score_parent()
         best, recipe = run.train(contest, steps)
         options = files | {"minutes": minutes, "steps": steps, "from_scratch": from_scratch}

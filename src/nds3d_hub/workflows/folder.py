@@ -13,11 +13,12 @@ import shapely
 
 from nds3d_hub import __version__
 from nds3d_hub.errors import BrokenTilesError, InputError, OutputError
-from nds3d_hub.geo.files import RasterFile, close_files, describe, list_files
+from nds3d_hub.geo.bands import parse_bands
+from nds3d_hub.geo.files import RasterFile, close_files, describe, list_files, opened
 from nds3d_hub.geo.grid import Box, Floats, Grid
 from nds3d_hub.geo.layer import Layer
 from nds3d_hub.geo.scene import Scene
-from nds3d_hub.geo.survey import covered_cells
+from nds3d_hub.geo.survey import MAX_TILED_SIDE_PX, covered_cells
 from nds3d_hub.geo.vrt import class_mosaic
 from nds3d_hub.geo.writing import forget_sidecars
 from nds3d_hub.hub import checkpoint
@@ -29,7 +30,7 @@ from nds3d_hub.models import HubModel
 from nds3d_hub.outputs import SCRATCH, check_outputs, write_bytes
 from nds3d_hub.progress import progress
 from nds3d_hub.spec import NO_DATA
-from nds3d_hub.workflows.ledger import Ledger, stamp
+from nds3d_hub.workflows.ledger import Ledger, job_of, stamp
 
 logger = logging.getLogger(__name__)
 
@@ -63,7 +64,8 @@ class FolderJob:
         self.folders = {"out": self.folder}
         if confidence:
             self.folders["confidence"] = self.folder / "confidence"
-        self.inputs = dict(inputs)
+        self.inputs = inputs | {"max_side_px": MAX_TILED_SIDE_PX}
+        self.inputs["bands"] = inputs["bands"] and parse_bands(inputs["bands"])
         self.paths = {
             role: [path.absolute() for path in list_files(inputs[role])]
             for role in ROLES
@@ -141,8 +143,13 @@ class FolderJob:
             tiles=tuple(self.tiles),
         )
         outputs = [self.folder / name for name in (*self.tiles, MOSAIC)]
-        ours = {self.folder / name for name in (*found.tiles, MOSAIC)} if found else set()
-        check_outputs([path for path in outputs if path not in ours], self.overwrite, self.files)
+        if found:
+            # What cannot be read is a tile of ours that a power cut has left unfinished.
+            ours = {self.folder / name for name in found.tiles}
+            outputs = [
+                p for p in outputs[:-1] if p not in ours or job_of(p) not in (None, found.job)
+            ]
+        check_outputs(outputs, self.overwrite, self.files)
         if old and old.grid == self.ledger.grid:
             # A mended file must not move the colours of the tiles that are kept.
             scene.colour_match = old.colour_match
@@ -219,6 +226,19 @@ class FolderJob:
         units = plan_units(self.scene, self.tiles)
         units = [Unit(u.grid, {n: box for n, box in u.tiles.items() if n in left}) for u in units]
         return [unit for unit in units if unit.tiles]
+
+    def area_m2(self) -> dict[str, float] | None:
+        """The ground under each class, from the tiles' tags. None if tiles overlap."""
+        outlines = self.scene.lead.outlines(self.scene.source_grid)
+        if shapely.union_all(outlines).area < shapely.area(outlines).sum() * (1 - 1e-6):
+            return None
+        total = np.zeros(len(self.model.spec.classes))
+        for name, outline in zip(self.tiles, outlines, strict=True):
+            with opened(self.folder / name) as file:
+                counts = np.array(json.loads(file.tags()["PIXELS"]))
+                total += counts * outline.area / (file.height * file.width)
+        total *= self.scene.source_grid.gsd_m**2
+        return dict(zip(self.model.spec.classes, total.tolist(), strict=True))
 
     def replay(self) -> Iterator[Piece]:
         """The finished map, read back as pieces of the mosaic."""

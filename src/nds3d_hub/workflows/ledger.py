@@ -24,6 +24,15 @@ def stamp(path: Path) -> str:
     return f"{status.st_size} {status.st_mtime_ns} {uuid.uuid5(uuid.NAMESPACE_OID, repr(header))}"
 
 
+def job_of(path: Path) -> str | None:
+    """The tag of the job that made a file: empty if none did, and None if it cannot be read."""
+    try:
+        with opened(path) as file:
+            return str(file.tags().get("JOB", ""))
+    except InputError:
+        return None
+
+
 class Ledger(Record):
     """What a folder's tiles are made from.
 
@@ -52,7 +61,7 @@ class Ledger(Record):
             return None
         except (OSError, ValidationError) as error:
             raise OutputError(
-                f"{folder / NAME} is not the record of a job. Move it away, or choose another folder."
+                f"{folder / NAME} is not the record of a job. Choose another folder."
             ) from error
 
     def write(self, folder: Path) -> None:
@@ -68,8 +77,4 @@ class Ledger(Record):
 
     def made(self, path: Path) -> bool:
         """Whether this file is a finished tile of this job."""
-        try:
-            with opened(path) as file:
-                return bool(file.tags().get("JOB") == self.job)
-        except InputError:
-            return False
+        return job_of(path) == self.job

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from nds3d_hub.classes import BUILDING, number_of
 from nds3d_hub.errors import InputError
 from nds3d_hub.geo.files import Source, close_files
@@ -106,6 +104,8 @@ def predict(
             job = FolderJob(loaded, folder, inputs, bool(buildings), overwrite)
             check_outputs(files.values(), overwrite, job.files)
             job.run(scheduler, device, exact)
+            if not files and (area_m2 := job.area_m2()):
+                return Prediction({"out": folder / MOSAIC}, area_m2)
             written = _write(job.replay(), job.scene, loaded.spec, files, job.inputs)
             return Prediction({"out": folder / MOSAIC} | files, written.area_m2, written.buildings)
     finally:
@@ -138,7 +138,6 @@ def _write(
 ) -> Prediction:
     """Write every output or none."""
     grid = scene.source_grid
-    counts = np.zeros(len(spec.classes), np.int64)
     rasters = {name: path for name, path in files.items() if name in LAYERS}
     with ExitStack() as staging:
         drafts = {
@@ -149,12 +148,6 @@ def _write(
             for piece in pieces:
                 writer.add(piece)
                 extras.add(piece)
-                counts += _count(piece, len(counts))
-            area_m2 = dict(zip(spec.classes, (counts * grid.gsd_m**2).tolist(), strict=True))
+            area_m2 = dict(zip(spec.classes, (writer.counts * grid.gsd_m**2).tolist(), strict=True))
             buildings = extras.finish(area_m2)
     return Prediction(files, area_m2, buildings)
-
-
-def _count(piece: Piece, classes: int) -> list[int]:
-    # bincount would first widen every pixel to 64 bits.
-    return [int(np.count_nonzero(piece.classes == number)) for number in range(classes)]

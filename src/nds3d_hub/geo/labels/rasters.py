@@ -103,7 +103,7 @@ def read_legend(
             )
     elif values in ([0, 1], [0, 1, NO_DATA], [0, NO_DATA]):
         named = {0: BACKGROUND, values[1]: BUILDING}
-    elif len(values) == 1 and values[0] or values == [1, NO_DATA]:
+    elif (len(values) == 1 and values[0]) or values == [1, NO_DATA]:
         return (BACKGROUND, BUILDING), _Numbers({values[0]: 1}), True
     else:
         named = {value: unnamed(value) for value in values if value != NO_DATA}

@@ -41,7 +41,7 @@ def _reading(path: Path) -> Iterator[None]:
 
 
 def polygon_layers(path: Path) -> tuple[list[str], list[str]]:
-    """The layers that may hold labels, and those whose name says that they are the labelled area."""
+    """The layers that may hold labels, and those that are named as the labelled area."""
     with _reading(path):
         names = [
             str(name)
@@ -83,7 +83,7 @@ def read_polygons(path: Path, layer: str, grid: Grid) -> gpd.GeoDataFrame:
 
 
 def in_pixels(features: gpd.GeoDataFrame, grid: Grid) -> gpd.GeoDataFrame:
-    """Valid single polygons, in the pixel coordinates of ``grid``. No CRS means that of the grid."""
+    """Valid single polygons, in the pixel coordinates of ``grid``. No CRS means the grid's."""
     features = features[~shapely.is_missing(features.geometry) & ~features.geometry.is_empty]
     if len(features) and grid.crs and _true_crs(features.crs, features.total_bounds):
         features = features.to_crs(grid.crs.wkt)

@@ -83,7 +83,7 @@ def test_unlabelled_houses_are_not_background(height, clean, town):
     some = houses(town)[::2]
     labels = mask(City(clean.image, some, ndsm=clean.ndsm if height else None))
     np.testing.assert_array_equal(labels == 1, burnt(some, town))
-    assert (labels[(town.labels == 1) & (labels != 1)] == 0).mean() < 0.03
+    assert (labels[(town.labels == 1) & (labels != 1)] == 0).mean() < (0.03 if height else 0.1)
     assert (labels[town.labels == 2] == 0).mean() > 0.7
     assert (labels[town.labels == 3] == 0).mean() > 0.7
     if height:

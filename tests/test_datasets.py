@@ -11,11 +11,8 @@ from torch.utils.data import DataLoader
 from nds3d_hub.datasets import (
     Flair,
     Potsdam,
-    PotsdamDataModule,
     Urban3D,
-    Urban3DDataModule,
     Vaihingen,
-    VaihingenDataModule,
 )
 from nds3d_hub.datasets.crops import GridCrops, RandomCrops
 from nds3d_hub.datasets.ground import LabelledGround
@@ -187,35 +184,6 @@ def test_grid_crops_hold_every_label_once(generated):
     dataset = Vaihingen(generated / "vaihingen", tiles=[1], height=None)
     masks = torch.stack([crop["mask"] for crop in GridCrops(dataset, 64)])
     assert torch.equal(masks[masks != 255].bincount(), dataset[0]["mask"].flatten().bincount())
-
-
-@pytest.mark.parametrize(
-    ("module", "folder", "tiles"),
-    [
-        (VaihingenDataModule, "vaihingen", {"train_tiles": [1, 3, 5], "test_tiles": [11]}),
-        (PotsdamDataModule, "potsdam", {"train_tiles": ["2_10", "6_7"], "test_tiles": ["3_13"]}),
-        (Urban3DDataModule, "urban3d", {}),
-    ],
-)
-def test_datamodules_in_torchgeos_own_task(module, folder, tiles, generated):
-    from lightning.pytorch import Callback, Trainer
-    from torchgeo.trainers import SemanticSegmentationTask
-
-    class Watch(Callback):
-        def on_train_batch_start(self, trainer, task, batch, index):
-            batches.append(batch)
-
-    batches = []
-    torch.manual_seed(0)
-    data = module(batch_size=6, patch_size=64, root=generated / folder, **tiles)
-    task = SemanticSegmentationTask(model="fcn", in_channels=4, num_classes=6, ignore_index=255)
-    trainer = Trainer(fast_dev_run=True, accelerator="cpu", callbacks=[Watch()])
-    trainer.fit(task, datamodule=data)
-    trainer.test(task, datamodule=data)
-    assert len(trainer.predict(task, datamodule=data)) == 1
-    assert batches[0]["image"].shape == (6, 4, 64, 64)
-    assert batches[0]["image"][:, :3].max() > 100
-    assert not set(data.train_dataset.dataset.tiles) & set(data.val_dataset.dataset.tiles)
 
 
 def test_flair(generated):

@@ -96,7 +96,9 @@ def test_a_unet_on_any_encoder_saves_and_maps(encoder, tmp_path):
     model = nds3d_hub.load(untrained(tmp_path, "unet", encoder=encoder))
     image = torch.rand(1, 4, 50, 70) * 100
     expected = model(image).softmax(dim=1).detach()
-    torch.testing.assert_close(Engine(model, exact=True).apply(image.numpy()), expected)
+    for window in [(slice(None), slice(None)), (slice(30, 45), slice(25, 43))]:
+        mapped = Engine(model, exact=True).apply(image.numpy(), window)
+        torch.testing.assert_close(mapped, expected[..., *window])
 
 
 def test_the_pretrained_first_layer_is_extended_for_height(monkeypatch):

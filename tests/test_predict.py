@@ -74,7 +74,10 @@ def test_tiles_leave_no_seam(name, tmp_path):
     )
     with torch.no_grad():
         one_pass = model(torch.from_numpy(scene.read().image)[None])[0].argmax(dim=0).numpy()
-    assert (assemble(Engine(model, tile_px=256), scene) != one_pass).mean() < 0.001
+    assert (assemble(Engine(model, tile_px=256, exact=True), scene) != one_pass).mean() < 0.001
+    fast = assemble(Engine(model), scene)
+    assert (assemble(Engine(model, tile_px=256), scene) != fast).mean() < 0.001
+    assert (fast != one_pass).mean() < 0.01
 
 
 def test_an_sdsm_model_maps_fixed_windows(town, tmp_path):
@@ -84,8 +87,8 @@ def test_an_sdsm_model_maps_fixed_windows(town, tmp_path):
     scene = Scene(
         image, bands=IRRG, dsm=write(tmp_path / "h.tif", town.dsm, place), like=model.spec
     )
-    classes = assemble(Engine(model, tile_px=256), scene)
-    assert (classes != assemble(Engine(model), scene)).mean() < 0.001
+    classes = assemble(Engine(model, tile_px=256, exact=True), scene)
+    assert (classes != assemble(Engine(model, exact=True), scene)).mean() < 0.001
     with torch.no_grad():
         first = model(torch.from_numpy(scene.read().image[None, :, :, :64]))[0].argmax(dim=0)
     assert (classes[:, :48] != first[:, :48].numpy()).mean() < 0.001

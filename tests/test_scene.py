@@ -1,5 +1,6 @@
 import pickle
 
+import builders
 import numpy as np
 import pytest
 import rasterio
@@ -8,13 +9,16 @@ from builders import IRRG, ORIGIN, read, write
 from dsm2dtm.algorithm import dsm_to_dtm
 from hypothesis import given
 from hypothesis import strategies as st
+from rasterio.warp import Resampling, reproject
 
 import nds3d_hub
 from nds3d_hub import Scene
+from nds3d_hub.datasets.scenes import Scenes
 from nds3d_hub.errors import OutputError
 from nds3d_hub.geo import blocks, colour, terrain
-from nds3d_hub.geo.grid import Box
-from nds3d_hub.geo.scene import match_together
+from nds3d_hub.geo.colour import ColourMatch
+from nds3d_hub.geo.grid import Box, Grid
+from nds3d_hub.geo.resample import resample
 from nds3d_hub.spec import Inputs
 
 REFERENCE = ((20.0, 210.0), (15.0, 170.0), (12.0, 150.0))
@@ -102,11 +106,8 @@ def test_colours_are_matched_by_default(clean, town):
 
 def test_one_match_serves_all_scenes(town, tmp_path):
     halves = town.image[:3, :128], (town.image[:3, 128:] * 0.8).astype(np.uint8)
-    scenes = [
-        Scene(write(tmp_path / f"{i}.tif", half), bands=IRRG, like=MATCHED)
-        for i, half in enumerate(halves)
-    ]
-    match_together(scenes)
+    paths = [write(tmp_path / f"{i}.tif", half) for i, half in enumerate(halves)]
+    scenes = Scenes([{"image": path, "bands": IRRG} for path in paths], MATCHED, match=True)
     pooled = np.concatenate([scene.read().image for scene in scenes], axis=1)
     assert scenes[0].colour_match == scenes[1].colour_match
     np.testing.assert_allclose(np.percentile(pooled, [2, 98], axis=(1, 2)).T, REFERENCE, atol=1.5)
@@ -147,3 +148,24 @@ def test_write_ndsm(clean, town, tmp_path):
     np.testing.assert_array_equal(read(out)[10:], (town.dsm - town.dtm).clip(0)[10:])
     with pytest.raises(OutputError, match="one of the inputs"):
         nds3d_hub.write_ndsm(path, out=path, overwrite=True)
+
+
+def test_colours_that_are_nearly_right_get_only_an_exposure():
+    reference = [(30, 200), (20, 180), (25, 170)]
+    gardens = ColourMatch.between([(17, 105), (9, 85), (12, 85)], reference)
+    assert gardens.offsets == (0, 0, 0)
+    assert gardens.gains == pytest.approx([2, 2, 2], abs=0.02)
+    cast = ColourMatch.between([(21, 140), (20, 180), (25, 170)], reference)
+    assert cast.gains == pytest.approx([1 / 0.7, 1, 1])
+
+
+def test_our_average_is_gdals():
+    values = np.random.default_rng(0).random((2, 90, 90), np.float32)
+    values[:, 20:40, 30:53] = np.nan
+    source = Grid(None, builders.Affine(0.1, 0, 500, 0, -0.1, 900), 90, 90)
+    target = Grid(None, builders.Affine(0.27, 0, 500.33, 0, -0.27, 899.79), 30, 30)
+    expected = np.full((2, 30, 30), np.nan, np.float32)
+    places = {"src_transform": source.transform, "dst_transform": target.transform}
+    places |= {"src_crs": builders.UTM, "dst_crs": builders.UTM, "src_nodata": np.nan}
+    reproject(values, expected, **places, dst_nodata=np.nan, resampling=Resampling.average)
+    np.testing.assert_allclose(resample(values, source, target), expected, atol=1e-5)

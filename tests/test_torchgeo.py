@@ -69,6 +69,7 @@ def test_a_datamodule_in_torchgeos_own_task(name, generated, tmp_path):
     run.logger.finalize("success")
     assert "image/0" in EventAccumulator(run.logger.log_dir).Reload().Tags()["images"]
 
+    assert not set(data.train_dataset.dataset.tiles) & set(data.val_dataset.dataset.tiles)
     image, mask = (torch.cat([batch[key] for batch in watch.batches]) for key in ("image", "mask"))
     roofs = mask == (0 if name == "Flair" else 1)
     assert image[:, :3].max() > 100

@@ -171,7 +171,7 @@ def test_a_height_among_the_bands(mapped, expected, town, ndsm, tmp_path):
 
 def test_a_missing_band_names_a_model_that_fits(mapped, town, tmp_path):
     path = write(tmp_path / "rgb.tif", town.image[1:])
-    with pytest.raises(MissingInputError, match=r"needs nir.* fits .*segnet-lite-isprs-ndsm$"):
+    with pytest.raises(MissingInputError, match=r"needs nir.* fits .*unet-flair-ndsm-rgb$"):
         mapped(image=path, bands="red,green,blue")
 
 
@@ -218,7 +218,10 @@ def test_wrong_band_lists(bands, cause, mapped):
 )
 def test_deep_imagery_is_its_8_bit_twin(dtype, factor, mapped, expected, town, tmp_path):
     values = (town.image[:3].astype(float) * factor).astype(dtype)
-    assert (mapped(image=write(tmp_path / "i.tif", values, edit=NAMED)) == expected).mean() > 0.999
+    image = write(tmp_path / "i.tif", values, edit=NAMED)
+    assert (mapped(image=image, exact=True) == mapped(exact=True)).mean() > 0.999
+    # Half precision turns the smallest change of the input into some changed border pixels.
+    assert (mapped(image=image) == expected).mean() > 0.99
 
 
 # Heights

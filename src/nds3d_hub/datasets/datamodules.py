@@ -90,9 +90,11 @@ class TileDataModule(NonGeoDataModule):
             # An epoch shorter than one batch would train on nothing.
             length = max(length, self.batch_size)
             self.train_dataset = RandomCrops(ground, self.patch_size, length, self.augment)
-        if stage in ("test", "predict"):
-            crops = GridCrops(self._open("test", self.test_tiles), self.patch_size, stage == "test")
-            setattr(self, f"{stage}_dataset", crops)
+        if stage == "test":
+            test = self._open("test", self.test_tiles)
+            self.test_dataset = GridCrops(test, self.patch_size, labelled=True)
+        if stage == "predict":
+            self.predict_dataset = GridCrops(self._open("test", self.test_tiles), self.patch_size)
 
 
 class VaihingenDataModule(TileDataModule):

@@ -77,7 +77,9 @@ def headlines(score: Score) -> dict[str, float]:
     if objects := score.buildings:
         shares = {"precision": objects.precision, "recall": objects.recall, "F1": objects.f1}
         figures |= {f"Building-level {name}": x for name, x in shares.items() if x is not None}
-    return figures | {f"Balanced {name}": value for name, value in (score.balanced or {}).items()}
+    if score.balanced and score.protocol.dataset == "Urban3D":  # The paper's figures for it.
+        figures |= {f"Balanced {name}": value for name, value in score.balanced.items()}
+    return figures
 
 
 def headline_rows(scores: Sequence[Score]) -> list[tuple[str, ...]]:

@@ -130,7 +130,7 @@ class Engine:
         if isinstance(self.model, FCDenseNet56Multitask):
             scores, height = self.model.scores_and_height(batch)
             return torch.cat([scores.float().softmax(dim=1), height.float()], dim=1)[..., *kept]
-        scores = self.model.forward(batch)[..., *kept]
+        scores = self.model.scores_in(batch, kept)
         return scores.to(torch.float32, memory_format=torch.contiguous_format).softmax(dim=1)
 
     def _blend(self, scene: Scene, box: Box, size_px: int) -> Tensor | None:

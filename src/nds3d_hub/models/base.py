@@ -82,5 +82,9 @@ class HubModel(nn.Module):
         """The network itself."""
         raise NotImplementedError
 
+    def scores_in(self, image: Tensor, window: tuple[slice, slice]) -> Tensor:
+        """The scores in a window of the image. A network may skip work that they do not need."""
+        return self.forward(image)[..., *window]
+
     def forward(self, image: Tensor) -> Tensor:
         return self.scores(self.prepare(image))[..., : image.shape[-2], : image.shape[-1]]

@@ -31,7 +31,7 @@ class SegNet(HubModel):
         self, in_channels: int, num_classes: int, height: HeightChoice, lite: bool
     ) -> None:
         super().__init__(in_channels, num_classes, height)
-        self.halo_px, self.tile_px = 96 if lite else 192, 768
+        self.halo_px, self.tile_px = 64 if lite else 192, 768
         self.architecture = "segnet-lite" if lite else "segnet"
         blocks = LITE if lite else FULL
         self.encoder = nn.ModuleList()

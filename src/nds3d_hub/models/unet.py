@@ -9,13 +9,15 @@ from nds3d_hub.errors import CheckpointError, InputError
 from nds3d_hub.models.base import HeightChoice, HubModel
 
 DECODER = (128, 64, 32, 16)
+# How far the last three blocks and the head see.
+RIM_PX = 16
 
 
 class UNet(HubModel):
     """The encoder down to a sixteenth of the resolution, and a decoder with skips."""
 
     architecture = "unet"
-    halo_px, tile_px = 96, 768
+    halo_px, tile_px = 64, 768
 
     def __init__(
         self,
@@ -46,6 +48,28 @@ class UNet(HubModel):
     def scores(self, prepared: Tensor) -> Tensor:
         scores: Tensor = self.head(self.decoder(self.encoder(prepared)))
         return scores
+
+    def scores_in(self, image: Tensor, window: tuple[slice, slice]) -> Tensor:
+        """The encoder needs the whole halo, but the last three blocks only a rim of it."""
+        _, *skips, x = self.encoder(self.prepare(image))
+        first, *blocks = self.decoder.get_submodule("blocks").children()
+        x = first(x, *skips[-1].shape[2:], skips.pop())
+        (top, bottom, _), (left, right, _) = map(slice.indices, window, image.shape[2:])
+        row, column = max(top - RIM_PX, 0) // 8 * 8, max(left - RIM_PX, 0) // 8 * 8
+        ends = [-(-(end + RIM_PX) // 8) * 8 for end in (bottom, right)]
+
+        def rim(features: Tensor, stride: int) -> Tensor:
+            return features[
+                ..., row // stride : ends[0] // stride, column // stride : ends[1] // stride
+            ]
+
+        x = rim(x, 8)
+        for block, stride in zip(blocks, (4, 2, 1), strict=True):
+            x = block(
+                x, 2 * x.shape[2], 2 * x.shape[3], rim(skips.pop(), stride) if skips else None
+            )
+        scores: Tensor = self.head(x)
+        return scores[..., top - row : bottom - row, left - column : right - column]
 
 
 def _network(encoder: str, pretrained: bool, num_classes: int) -> nn.Module:

@@ -140,6 +140,8 @@ class FineTuning:
         changes: dict[str, Any] = {}
         if self.spec.architecture not in QUICK:
             changes = {"batch_size": 4, "crop_px": max(self.spec.window_px or 0, 64)}
+        if len(self.spec.classes) == 2:
+            changes["class_weight_power"] = 0  # Weights would only make every building too large.
         settings = SETTINGS.model_copy(update=changes)
         epoch = self.ground.class_counts.sum() / (settings.batch_size * settings.crop_px**2)
         return settings.model_copy(

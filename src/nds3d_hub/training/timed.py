@@ -23,6 +23,8 @@ from nds3d_hub.training.task import RecipeTask, class_weights, decay
 
 MAX_CHECKS = 12
 CHECKING_SHARE = 0.06
+# The weights that are checked are an average over about one such part of the steps so far.
+AVERAGED_PARTS = 10
 SVM_PIXELS = (1_000, 3_000, 9_000, 27_000)
 # An SVM on three times the pixels takes up to this many times as long.
 SVM_GROWTH = 9
@@ -74,6 +76,8 @@ def tune_network(
     task = RecipeTask(model, settings, weights, seed)
     task.to(device, memory_format=torch.channels_last).train()
     optimiser = task.configure_optimizers()
+    # Single steps are noisy, and the luckiest of them on a few blocks is not the best elsewhere.
+    average = copy.deepcopy(model)
     size, steps = settings.batch_size, range(settings.steps)
     crops = RandomCrops(ground, settings.crop_px, size * len(steps), settings.augment, seed)
     began, budget_s = time.monotonic(), max(contest.left_s, 1e-3)
@@ -93,16 +97,24 @@ def tune_network(
             optimiser.step()
             optimiser.zero_grad()
             losses.append(loss.item())
+            _follow(average, model, min(1, AVERAGED_PARTS / step))
             spent_s = time.monotonic() - began
             # One more step must fit into the time.
             done = min(1, max(step / len(steps), spent_s * (1 + 1 / step) / budget_s))
             bar.update(done - bar.n)
             if done * checks >= checked + 1:
-                contest.enter(model, step, float(np.mean(losses)))
+                contest.enter(average, step, float(np.mean(losses)))
                 checked, losses = int(done * checks), []
                 bar.set_postfix_str(f"held-out accuracy {contest.checks[-1].accuracy:.3f}", False)
             if done >= 1:
                 return
+
+
+@torch.no_grad()
+def _follow(average: HubModel, model: HubModel, share: float) -> None:
+    for mean, value in zip(average.state_dict().values(), model.state_dict().values(), strict=True):
+        if mean.is_floating_point():
+            mean.lerp_(value, share)
 
 
 def refit_svm(model: SVM5x5, ground: LabelledGround, contest: Contest, seed: int) -> None:

@@ -119,9 +119,11 @@ class Footprints:
         if not inside.any():
             return np.full((1, *box.shape), np.nan, np.float32)
         away_m = ndimage.distance_transform_edt(~inside)[near.within(wide)] * self.scene.grid.gsd_m
-        image = self.scene.read(near).image
+        patch = self.scene.read(near)
+        image = patch.image
         green, rough, colours = self._looks(image)
         bare, too_far = (green <= self._green) & (away_m > 0), away_m > REACH_M
+        too_far |= ~patch.valid
         if self.scene.inputs.height:
             could_be = (image[-1] > RAISED_M) & (away_m > 0)
             like_a_roof = could_be & bare & (rough <= self._rough)

@@ -55,6 +55,9 @@ class Watch(Callback):
 
 @pytest.mark.parametrize("name", TILES)
 def test_a_datamodule_in_torchgeos_own_task(name, generated, tmp_path):
+    torch.manual_seed(0)
+    if name == "Potsdam":  # At 5 cm, the generated tiles are too small for a house.
+        generated = builders.make_potsdam(tmp_path / "potsdam", gsd_m=0.2).parent
     data, watch = datamodule(name, generated, gsd=0.2), Watch()
     classes = 2 if name == "Urban3D" else 6
     task = TorchGeoTask(model="fcn", in_channels=4, num_classes=classes, ignore_index=255)

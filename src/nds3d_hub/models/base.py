@@ -68,7 +68,9 @@ class HubModel(nn.Module):
             return (image - BAND_CENTRE) / BAND_SPREAD
         bands, metres = image[:, :-1], image[:, -1:]
         # The logarithm tells a car from the road, and keeps a tower close to a tall house.
-        height = standardise(metres) if self.height == "sdsm" else metres.clamp(min=0).log1p() - 1
+        height = (
+            standardise(metres) if self.height == "sdsm" else (metres.clamp(min=0) + 1).log() - 1
+        )
         return torch.cat([(bands - BAND_CENTRE) / BAND_SPREAD, height], dim=1)
 
     def prepare(self, image: Tensor) -> Tensor:

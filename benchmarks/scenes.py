@@ -16,7 +16,7 @@ TOWN_PX = 1024
 def write_scene(folder: Path, side_px: int, gsd_m: float = 0.27, **layout: Any) -> None:
     """Write image.tif, dsm.tif and ndsm.tif: one town, mirrored so that the ground has no steps."""
     town = generate_town(TOWN_PX, TOWN_PX, gsd_m)
-    layers = {"image": town.image[:3], "dsm": town.dsm[None]}
+    layers: dict[str, Any] = {"image": town.image[:3], "dsm": town.dsm[None]}
     layers["ndsm"] = (town.dsm - town.dtm).clip(0)[None]
     folder.mkdir(parents=True, exist_ok=True)
     for name, values in layers.items():

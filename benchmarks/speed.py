@@ -1,10 +1,9 @@
 """Files in to GeoTIFF out: `predict` against a TorchGeo baseline, each in a process of its own.
 
-python benchmarks/speed.py [SIDE_PX]
+python benchmarks/speed.py [SIDE_PX]    (on Linux)
 """
 
 import json
-import resource
 import subprocess
 import sys
 import tempfile
@@ -38,9 +37,8 @@ def job(way: str, name: str, image: str, ndsm: str, out: str) -> None:
         predict = nds3d_hub.predict
         began = time.monotonic()
         predict(model, image=image, bands="nir,red,green", ndsm=ndsm, out=out, exact=way == "exact")
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (
-        1 if sys.platform == "darwin" else 1024
-    )
+    # getrusage would count the memory of the process that started this one.
+    peak = 1024 * int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
     print(json.dumps([time.monotonic() - began, peak]))
 
 
@@ -60,7 +58,7 @@ def matmul_rate(dtype: torch.dtype) -> float:
 def flops_a_pixel(model: torch.nn.Module) -> float:
     with FlopCounterMode(display=False) as counter, torch.no_grad():
         model(torch.zeros(1, 4, 128, 128))
-    return counter.get_total_flops() / 128**2
+    return float(counter.get_total_flops()) / 128**2
 
 
 def main(side_px: int = 5120) -> None:

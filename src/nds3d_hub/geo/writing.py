@@ -165,6 +165,6 @@ class CogWriter:
 
 
 def _checksum(values: NDArray[Any]) -> int:
-    return zlib.crc32(
-        np.where(np.isnan(values), -np.inf, values) if values.dtype.kind == "f" else values
-    )
+    if values.dtype.kind == "f":
+        values = np.where(np.isnan(values), -np.inf, values)
+    return zlib.crc32(values.data)

@@ -64,7 +64,7 @@ class FolderJob:
         self.folders = {"out": self.folder}
         if confidence:
             self.folders["confidence"] = self.folder / "confidence"
-        self.inputs = inputs | {"max_side_px": MAX_TILED_SIDE_PX}
+        self.inputs: dict[str, Any] = inputs | {"max_side_px": MAX_TILED_SIDE_PX}
         self.inputs["bands"] = inputs["bands"] and parse_bands(inputs["bands"])
         self.paths = {
             role: [path.absolute() for path in list_files(inputs[role])]

@@ -12,6 +12,7 @@ from typing import Any
 
 import geopandas as gpd
 import rasterio
+from joblib import Parallel, delayed
 from rasterio.features import shapes
 from shapely.geometry import shape
 
@@ -37,37 +38,37 @@ def flair_footprints(patches: Flair, every: int) -> City:
     return City(images, footprints, bands="red,green,blue,unused,ndsm", height_unit=0.2)
 
 
-def compare(title: str, train: SceneDataset, test: SceneDataset, minutes: float) -> list[list[Any]]:
-    rows = []
-    for start in ("fine-tuned", "from scratch"):
-        with tempfile.TemporaryDirectory() as folder:
-            began = time.monotonic()
-            options: dict[str, Any] = {"minutes": minutes, "from_scratch": start == "from scratch"}
-            model = nds3d_hub.finetune(PARENT, train, out=folder, **options)
-            took_s = time.monotonic() - began
-        score = nds3d_hub.evaluate(model, test)
-        figures = score.overall_accuracy, score.classes["building"].iou
-        rows.append(
-            [
-                title,
-                start,
-                f"{took_s:.0f}",
-                model.spec.training.recipe["steps"],
-                *map(figure, figures),
-            ]
-        )
-        print(rows[-1], file=sys.stderr)
-    return rows
+def measure(title: str, train: SceneDataset, test: SceneDataset, **options: Any) -> list[Any]:
+    with tempfile.TemporaryDirectory() as folder:
+        began = time.monotonic()
+        model = nds3d_hub.finetune(PARENT, train, out=folder, **options)
+        took_s = time.monotonic() - began
+    score = nds3d_hub.evaluate(model, test)
+    start = ["scratch", "-"] if "from_scratch" in options else ["parent", f"{took_s:.0f}"]
+    figures = map(figure, (score.overall_accuracy, score.classes["building"].iou))
+    row = [title, *start, model.spec.training.recipe["steps"], *figures]
+    print(row, file=sys.stderr)
+    return row
 
 
 def main(minutes: float = 5) -> None:
-    root = Path(os.environ["NDS3D_DATA"])
-    labelled = Potsdam(root / "potsdam", tiles=["6_9", "7_8"])
-    others = Potsdam(root / "potsdam", tiles=["6_7", "6_8", "6_10", "7_7", "7_9"])
-    rows = compare("Potsdam", labelled, others, minutes)
-    footprints = flair_footprints(Flair(root / "flair", zones="Z0"), 8)
-    rows += compare("FLAIR", footprints, Flair(root / "flair", zones="Z5"), minutes)
-    print(table(("City", "Start", "Seconds", "Steps", "Overall accuracy", "Building IoU"), rows))
+    potsdam, flair = (Path(os.environ["NDS3D_DATA"], name) for name in ("potsdam", "flair"))
+    cases = [
+        (
+            "Potsdam",
+            Potsdam(potsdam, tiles="6_9,7_8"),
+            Potsdam(potsdam, tiles="6_7,6_8,6_10,7_7,7_9"),
+        ),
+        ("FLAIR", flair_footprints(Flair(flair, zones="Z0"), 8), Flair(flair, zones="Z5")),
+    ]
+    tuned = [measure(*case, minutes=minutes) for case in cases]
+    # The same steps, however long they take, so these may share the machine.
+    scratch = Parallel(2)(
+        delayed(measure)(*case, steps=row[3], minutes=600, from_scratch=True)
+        for case, row in zip(cases, tuned, strict=True)
+    )
+    header = "City", "Start", "Seconds", "Steps", "Overall accuracy", "Building IoU"
+    print(table(header, sorted(tuned + scratch)))
 
 
 if __name__ == "__main__":

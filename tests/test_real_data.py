@@ -10,6 +10,7 @@ from nds3d_hub import Scene
 from nds3d_hub.datasets import Potsdam, Vaihingen
 from nds3d_hub.datasets.selection import open_selection
 from nds3d_hub.errors import InputError
+from nds3d_hub.hub.catalogue import read_spec
 from nds3d_hub.recipe import load_recipe
 
 
@@ -72,3 +73,14 @@ def test_real_images_without_band_names(data):
     for path in [*data.glob("vaihingen/top/*"), *data.glob("potsdam/3_Ortho_IRRG/*")]:
         with pytest.raises(InputError, match="false colour"):
             Scene(path)
+
+
+def test_the_cards_meet_their_targets():
+    """The test above holds each card's first score to the evaluator."""
+    first = {name: read_spec(name).scores[0] for name in nds3d_hub.list_models()}
+    assert first["unet-flair-ndsm-rgb"].classes["building"].iou >= 0.79
+    assert first["unet-isprs-ndsm-irrg"].overall_accuracy >= 0.895
+    assert first["fcdensenet56-multitask-isprs-irrg"].height_correlation >= 0.7
+    for name, score in first.items():
+        if name.endswith("irrg") and name != "svm5x5-isprs-irrg":
+            assert score.overall_accuracy >= 0.85, name

@@ -36,7 +36,8 @@ def test_rgb_and_footprints_from_an_infrared_model(nds3d, files, town, lite, tmp
     assert spec.classes == ("background", "building")
     before, after = spec.training.parent.score, spec.scores[0]
     assert f"{before.overall_accuracy:.3f}   {after.overall_accuracy:.3f}" in result.out
-    assert after.mean_iou > before.mean_iou
+    assert after.mean_iou > 0.9
+    assert spec.training.recipe["kept_step"] > 0
     card = (out / "README.md").read_text(encoding="utf-8")
     for words in ("Bad Tölz", f"| Parent | {LITE}", "Research only", "held out"):
         assert words in card

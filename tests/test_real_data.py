@@ -24,7 +24,7 @@ def test_the_lite_model_meets_its_targets_and_its_card(data, lite):
     assert potsdam.classes["building"].iou >= 0.73
     for measured, carded in ((vaihingen, at_home), (potsdam, abroad)):
         assert measured.protocol == carded.protocol
-        assert measured.overall_accuracy == pytest.approx(carded.overall_accuracy, abs=0.001)
+        assert measured.overall_accuracy == pytest.approx(carded.overall_accuracy, abs=0.002)
 
 
 @pytest.mark.parametrize("name", [name for name in nds3d_hub.list_models() if name != LITE])

@@ -29,7 +29,9 @@ def study(nds3d, generated, tmp_path):
 def test_cross_city_scores_the_shipped_checkpoints(study, generated, tmp_path):
     rows = study("cross-city", *TILES)
     totals = rows.query("metric == 'total'").set_index(["model", "inputs", "test", "colours"])
-    assert len(totals.groupby(["model", "inputs"])) == len(nds3d_hub.list_models())
+    assert len(totals.groupby(["model", "inputs"])) == sum(
+        "isprs" in name for name in nds3d_hub.list_models()
+    )
     dataset = Potsdam(generated / "potsdam", tiles=["2_10"])
     for colours in ("matched", "unmatched"):
         score = nds3d_hub.evaluate(LITE, dataset, match_colours=colours == "matched")

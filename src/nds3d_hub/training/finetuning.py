@@ -31,7 +31,7 @@ from nds3d_hub.training.adapt import adapt_head
 from nds3d_hub.training.task import class_weights
 from nds3d_hub.training.timed import Contest, refit_svm, tune_network
 
-# Chosen on Potsdam 6_9 against 7_8, and on FLAIR Z0 against Z1 to Z4.
+# Chosen on Potsdam 6_9 against 7_8, and on some patches of FLAIR Z0 against others.
 SETTINGS = NetworkSettings(
     steps=1,
     batch_size=16,

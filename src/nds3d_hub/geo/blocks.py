@@ -17,7 +17,7 @@ def _pool(megabytes: int) -> LRUCache[tuple[uuid.UUID, Box], Floats]:
 
 
 # Memory is bounded for the process, not for each scene. Terrain is costly to redo and has its own.
-_POOLS = {"pixels": _pool(128), "terrain": _pool(96)}
+_POOLS = {"pixels": _pool(128), "terrain": _pool(64)}
 _LOCK = threading.Lock()
 _TURNS: "WeakValueDictionary[tuple[uuid.UUID, Box], threading.Lock]" = WeakValueDictionary()
 

@@ -30,7 +30,7 @@ Source = PathLike | Sequence[PathLike]
 
 SUFFIXES = {".tif", ".tiff", ".jp2", ".jpg", ".jpeg", ".png", ".img", ".asc"}
 PIXEL_COORDINATES = Affine(1, 0, 0, 0, -1, 0)
-GDAL_CACHE_BYTES = 128 * 2**20
+GDAL_CACHE_BYTES = 80 * 2**20
 _GDAL_OPTIONS = {
     "GDAL_CACHEMAX": GDAL_CACHE_BYTES,
     "GDAL_ERROR_ON_LIBJPEG_WARNING": True,

@@ -1,5 +1,9 @@
 """The ground under a lone DSM, estimated by dsm2dtm in tiles."""
 
+import ctypes
+import platform
+import threading
+
 import numpy as np
 from dsm2dtm.algorithm import dsm_to_dtm
 from dsm2dtm.tiling import halo_pixels
@@ -12,6 +16,14 @@ from nds3d_hub.geo.resample import resample
 from nds3d_hub.spec import Terrain
 
 TILE_PX = 1024
+# An estimate needs a few hundred megabytes for a moment, so threads take turns.
+_TURN = threading.Lock()
+
+
+def _give_back_memory() -> None:
+    """glibc keeps what each thread has freed, and the estimate would come on top of that."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 class EstimatedTerrain:
@@ -36,9 +48,11 @@ class EstimatedTerrain:
         box = box._replace(right=max(box.right, box.left + int(2 * radius_m / gsd_m) + 2))
         surface = self.dsm.read(self.grid.cut(box))[0]
         if not np.isnan(surface).all():
-            surface = dsm_to_dtm(
-                surface, (gsd_m, gsd_m), radius_m, self.settings.slope, nodata=np.nan
-            )
+            with _TURN:
+                _give_back_memory()
+                slope = self.settings.slope
+                surface = dsm_to_dtm(surface, (gsd_m, gsd_m), radius_m, slope, nodata=np.nan)
+                _give_back_memory()
             nearest = ndimage.distance_transform_edt(
                 np.isnan(surface), return_distances=False, return_indices=True
             )

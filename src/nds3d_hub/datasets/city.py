@@ -1,6 +1,5 @@
 """A dataset of the user's own files."""
 
-import logging
 import os
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -20,8 +19,6 @@ from nds3d_hub.geo.labels.vectors import is_vector, polygon_layers
 from nds3d_hub.geo.layer import LabelSource, Layer
 from nds3d_hub.geo.scene import Scene
 from nds3d_hub.spec import NO_DATA, Inputs, Licence
-
-logger = logging.getLogger(__name__)
 
 _LAYERS = ("image", "dsm", "dtm", "ndsm", "labels")
 _FOOTPRINT_NOTE = (
@@ -85,7 +82,7 @@ class City(SceneDataset):
         self.paths = [path for scene in scenes for path in scene.paths]
         self.paths += [Path(p).expanduser() for p in (*sources, labelled_area) if _is_path(p)]
         self.tiles = tuple(scene.lead.short_name for scene in scenes)
-        self.held = scenes[0].inputs
+        self._held = scenes[0].inputs
         self.inputs = like or self.held
         if labelled_area is None and vector and _is_path(sources[0]):
             others, areas = polygon_layers(Path(sources[0]).expanduser())
@@ -132,6 +129,10 @@ class City(SceneDataset):
                 options["labels"] = source_labels
         if like:
             _ = self.scenes[0]  # What the model needs and the files lack is refused now.
+
+    @property
+    def held(self) -> Inputs:
+        return self._held
 
     def view(self, inputs: Inputs, match_colours: bool, eroded: bool | None = None) -> View:
         return View(Scenes(self._options, inputs, match_colours), False, self._notes)

@@ -106,6 +106,11 @@ class SceneDataset(NonGeoDataset):
     def city(self) -> str:
         return self.name
 
+    @property
+    def held(self) -> Inputs:
+        """The bands and the height that there are to learn from."""
+        return self.inputs
+
     def view(self, inputs: Inputs, match_colours: bool, eroded: bool | None = None) -> View:
         """The same tiles as other inputs.
 

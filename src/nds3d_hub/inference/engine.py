@@ -27,7 +27,7 @@ MAX_TILE_VALUES = 2**24
 # Windows on the border of a tile are mapped twice, and a tile of windows takes little memory.
 BLENDED_TILE_PX = 1536
 BATCH_PX = {"cpu": 128**2, "cuda": 1024**2}
-# A GPU takes this many times the side of a processor's tile: four of them as one batch.
+# A GPU takes this many times the side of a processor's tile.
 CUDA_TILE_FACTOR = 2
 
 

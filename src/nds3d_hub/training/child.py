@@ -25,8 +25,7 @@ _SHORT_NAMES = {("nir", "red", "green"): "irrg", RGB: "rgb", (*RGB, "nir"): "rgb
 
 def child_inputs(parent: ModelSpec, dataset: SceneDataset) -> Inputs:
     """The parent's inputs, but the dataset's bands if it lacks one of the parent's."""
-    held = dataset.held if isinstance(dataset, City) else dataset.inputs
-    bands = parent.bands
+    held, bands = dataset.held, parent.bands
     if isinstance(dataset, City) and held.height and not parent.height and parent.window_px is None:
         logger.warning("%s takes no height. One that does will map better.", parent.name)
     if not set(bands) <= set(held.bands):

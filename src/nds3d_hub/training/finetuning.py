@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 
-from nds3d_hub.datasets import City, SceneDataset
+from nds3d_hub.datasets import SceneDataset
 from nds3d_hub.datasets.ground import LabelledGround
 from nds3d_hub.datasets.scenes import View
 from nds3d_hub.errors import InputError
@@ -91,8 +91,7 @@ class FineTuning:
 
     def _training_view(self) -> View:
         """A multi-task model goes on learning the height, if there is one."""
-        dataset = self.dataset
-        held = dataset.held if isinstance(dataset, City) else dataset.inputs
+        dataset, held = self.dataset, self.dataset.held
         self.learns_height = predicts_height(self.parent.spec.architecture) and bool(held.height)
         if not self.learns_height:
             return self.view

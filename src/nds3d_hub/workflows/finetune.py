@@ -110,7 +110,9 @@ def finetune(
             pictures.append(overview.picture)
 
         # Scored as stored, after the rounding to float16.
-        tuned.spec = spec.model_copy(update={"scores": (run.score(tuned, watch),)})
+        tuned.spec = spec.model_copy(
+            update={"scores": (run.score(tuned, watch if page else None),)}
+        )
     finally:
         close_files()
     checkpoint.save(folder, tuned.spec, weights)

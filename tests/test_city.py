@@ -253,3 +253,9 @@ def test_the_score_of_a_city(nds3d, lite, clean, town, tmp_path):
         (true & predicted).sum() / (true | predicted).sum()
     )
     assert "count as background" in score["protocol"]["notes"][0]
+
+
+def test_a_height_that_covers_half_is_named_once(clean, town, lite, tmp_path, caplog):
+    half = write(tmp_path / "half.tif", (town.dsm - town.dtm)[:, :144])
+    City(clean.image, houses(town), ndsm=half, like=lite.spec)
+    assert caplog.text.count("covers 50 %") == 1

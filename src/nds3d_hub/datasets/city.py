@@ -79,8 +79,8 @@ class City(SceneDataset):
         files = {"image": image, "dsm": dsm, "dtm": dtm, "ndsm": ndsm, "bands": bands, "gsd": gsd}
         files |= {"height_unit": height_unit, "labels": None if vector else labels}
         self._options, scenes = _open(files)
-        self.paths = [path for scene in scenes for path in scene.paths]
-        self.paths += [Path(p).expanduser() for p in (*sources, labelled_area) if _is_path(p)]
+        own = [Path(path).expanduser() for path in (*sources, labelled_area) if _is_path(path)]
+        self.sources = own + [path for scene in scenes for path in scene.paths]
         self.tiles = tuple(scene.lead.short_name for scene in scenes)
         self._held = scenes[0].inputs
         self.inputs = like or self.held
@@ -115,6 +115,7 @@ class City(SceneDataset):
 
         self._notes: tuple[str, ...] = ()
         for options, scene, source_labels in zip(self._options, scenes, marked, strict=True):
+            options["check_roles"] = False  # The first opening has checked them.
             if area:
                 has_rest = (vector or only_footprints) and BACKGROUND in self.classes
                 rest = self.classes.index(BACKGROUND) if has_rest else np.nan

@@ -89,6 +89,7 @@ class Evaluator:
         for tile, scene, grid, boxes in self._places():
             matcher = BuildingMatcher(grid)
             unmapped = {part for box in boxes for part in box.tiles(PIECE_PX)}
+            extent = Box.spanning(boxes) if boxes else grid.box
             title = "Mapping" if len(self.dataset) == 1 and self.blocks is None else None
             for piece in self.engine.sweep(scene, grid, title, boxes):
                 unmapped.remove(piece.box)
@@ -101,7 +102,7 @@ class Evaluator:
                     masks = both & (whole == building), both & (piece.classes == building)
                     matcher.add(piece.box, piece.settled_row, *masks)
                 if watch:
-                    watch(Scored(tile, scene, grid, Box.spanning(boxes), piece, true))
+                    watch(Scored(tile, scene, grid, extent, piece, true))
             labelled += sum(
                 int((self._labels(scene, grid, b)[1] != NO_DATA).sum()) for b in unmapped
             )

@@ -23,7 +23,7 @@ from rasterio.enums import MaskFlags
 from rasterio.errors import NotGeoreferencedWarning, RasterioError
 
 from nds3d_hub.errors import InputError
-from nds3d_hub.geo.grid import Box, Flags, Grid
+from nds3d_hub.geo.grid import Box, Flags, Floats, Grid
 from nds3d_hub.outputs import PathLike
 
 Source = PathLike | Sequence[PathLike]
@@ -126,6 +126,12 @@ class RasterFile:
         """Stored values. Bands count from 0."""
         with opened(self._pixels) as file:
             return np.asarray(file.read([band + 1 for band in bands], window=box.ranges))
+
+    def numbers(self, box: Box) -> Floats:
+        """The first band, with NaN where it is nodata or hidden."""
+        stored = self.read([0], box)
+        hole = self.is_nodata(stored) | self.hidden(box)
+        return np.where(hole, np.nan, stored).astype(np.float32)
 
     def hidden(self, box: Box) -> Flags:
         """Where the file's own mask hides pixels."""

@@ -42,9 +42,9 @@ class Patch:
 
 
 def _class_numbers(file: RasterFile, box: Box) -> Floats:
-    stored = file.read([0], box)
-    hole = file.is_nodata(stored) | file.hidden(box) | (stored == NO_DATA)
-    return np.where(hole, np.nan, stored).astype(np.float32)
+    numbers = file.numbers(box)
+    numbers[numbers == NO_DATA] = np.nan
+    return numbers
 
 
 class Scene:
@@ -66,7 +66,8 @@ class Scene:
             files' own colours and resolution.
         match_colours: Whether to match the bands to the reference colours of ``like``.
         check_roles: Whether to refuse an nDSM without ground near 0, and a DSM that does not
-            rest on its DTM. A tile of nothing but forest or water can look like either.
+            rest on its DTM, and to warn of a height that covers only part of the image. A tile
+            of nothing but forest or water can look like either fault.
         max_side_px: A larger scene is refused.
 
     Attributes:
@@ -135,7 +136,7 @@ class Scene:
         self.lead = self.image or heights.get("ndsm") or heights["dsm"]
         self.source_grid = self.lead.grid
         self.grid = self.source_grid.upright(self.inputs.gsd_m)
-        self._check_grids(heights, max_side_px)
+        self._check_grids(heights, max_side_px, check_roles)
         sample = survey(self.lead, self.grid)
         if not sample.cells:
             raise InputError(f"{self.lead.name} holds no data: every pixel is nodata.")
@@ -220,7 +221,7 @@ class Scene:
         values[-1] = valid
         return values
 
-    def _check_grids(self, heights: dict[str, Layer], max_side_px: int) -> None:
+    def _check_grids(self, heights: dict[str, Layer], max_side_px: int, warn: bool) -> None:
         sharp = [self.image if self.inputs.bands else None, heights.get("ndsm"), heights.get("dsm")]
         for layer in filter(None, sharp):
             own_m = max(file.grid.gsd_m for file in layer.files)
@@ -239,7 +240,7 @@ class Scene:
                     f"{layer.name} and {self.lead.name} do not overlap. Check that they show the "
                     "same place, and that each has the right CRS."
                 )
-            if layer is not self.labels and shared < 0.95 * ground.area:
+            if warn and layer is not self.labels and shared < 0.95 * ground.area:
                 logger.warning(
                     "%s covers %.0f %% of %s. The rest has no data.",
                     *(layer.name, 100 * shared / ground.area, self.lead.name),

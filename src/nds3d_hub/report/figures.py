@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from nds3d_hub.geo.picture import composite, draw_panels
 from nds3d_hub.report.overview import Picture
 from nds3d_hub.spec import ModelSpec
-from nds3d_hub.training.history import Check
+from nds3d_hub.training.history import Check, best_of
 
 SURFACE_SIDE_PX = 200
 
@@ -52,8 +52,7 @@ def training_curve(checks: Sequence[Check]) -> Figure:
     seconds = [check.seconds for check in checks]
     axes[0].plot(seconds, [check.accuracy for check in checks], "o-", label="Overall accuracy")
     axes[0].plot(seconds, [check.mean_iou for check in checks], "s-", label="Mean IoU")
-    kept = max(checks, key=lambda check: check.merit)
-    axes[0].axvline(kept.seconds, color="grey", linestyle=":", label="Weights kept")
+    axes[0].axvline(best_of(checks).seconds, color="grey", linestyle=":", label="Weights kept")
     axes[0].set(title="Held-out blocks", xlabel="Seconds")
     axes[0].legend(frameon=False)
     if losses:

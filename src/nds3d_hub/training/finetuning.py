@@ -28,6 +28,7 @@ from nds3d_hub.spec import (
 )
 from nds3d_hub.training import child
 from nds3d_hub.training.adapt import adapt_head
+from nds3d_hub.training.history import best_of
 from nds3d_hub.training.task import class_weights
 from nds3d_hub.training.timed import Contest, refit_svm, tune_network
 
@@ -131,9 +132,8 @@ class FineTuning:
             tune_network(model, self.ground, settings, contest, self.device, self.seed)
             recipe = settings.model_dump(mode="json") | {"steps": contest.checks[-1].steps}
         assert contest.best is not None
-        kept = max(contest.checks, key=lambda check: check.merit)
         key = "pixels" if isinstance(model, SVM5x5) else "kept_step"
-        return contest.best, recipe | {key: kept.steps, "seed": self.seed}
+        return contest.best, recipe | {key: best_of(contest.checks).steps, "seed": self.seed}
 
     def _settings(self, steps: int | None) -> NetworkSettings:
         changes: dict[str, Any] = {}

@@ -1,5 +1,6 @@
 """What a fine-tuning measured on its way."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 
@@ -18,7 +19,7 @@ class Check:
     accuracy: float
     mean_iou: float
 
-    @property
-    def merit(self) -> float:
-        """Accuracy overlooks small classes, and mean IoU hangs on a few of their pixels."""
-        return self.accuracy + self.mean_iou
+
+def best_of(checks: Sequence[Check]) -> Check:
+    """The earliest of the best. Accuracy overlooks small classes, and mean IoU hangs on them."""
+    return max(checks, key=lambda check: check.accuracy + check.mean_iou)

@@ -17,7 +17,7 @@ from nds3d_hub.recipe import NetworkSettings, SvmSettings
 from nds3d_hub.spec import Score
 from nds3d_hub.training.adapt import silence
 from nds3d_hub.training.batches import Batches
-from nds3d_hub.training.history import Check
+from nds3d_hub.training.history import Check, best_of
 from nds3d_hub.training.svm import fit_svm
 from nds3d_hub.training.task import RecipeTask, class_weights, decay
 
@@ -50,9 +50,9 @@ class Contest:
         score = self.score(model)
         self.check_s = time.monotonic() - before
         check = Check(before - self.started, steps, loss, score.overall_accuracy, score.mean_iou)
-        if all(check.merit > other.merit for other in self.checks):
-            self.best = copy.deepcopy(model).cpu()
         self.checks.append(check)
+        if best_of(self.checks) is check:
+            self.best = copy.deepcopy(model).cpu()
 
     @property
     def left_s(self) -> float:

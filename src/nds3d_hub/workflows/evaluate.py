@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from nds3d_hub.datasets import City, SceneDataset
+from nds3d_hub.datasets import SceneDataset
 from nds3d_hub.evaluation.evaluate import Evaluator, Scored, height_correlation
 from nds3d_hub.hub.catalogue import suggesting_a_model
 from nds3d_hub.hub.checkpoint import as_model
@@ -40,7 +40,7 @@ def evaluate(
     """
     page = None if report is None else Path(report).expanduser()
     if page:
-        check_outputs([page], overwrite, dataset.paths if isinstance(dataset, City) else ())
+        check_outputs([page], overwrite, dataset.sources)
         check_writable(page)
     engine = Engine(as_model(model), device, exact=exact)
     spec = engine.spec

@@ -90,7 +90,7 @@ def finetune(
         with suggesting_a_model():
             if dataset is None:
                 dataset = City(**files, name=city or folder.resolve().name)
-            check_outputs(outputs, overwrite, dataset.paths if isinstance(dataset, City) else ())
+            check_outputs(outputs, overwrite, dataset.sources)
             run = FineTuning(parent, dataset, from_scratch, seed, device)
         for path in outputs:
             check_writable(path)

@@ -15,7 +15,7 @@ from nds3d_hub import __version__
 from nds3d_hub.errors import BrokenTilesError, InputError, OutputError
 from nds3d_hub.geo.bands import parse_bands
 from nds3d_hub.geo.files import RasterFile, close_files, describe, list_files, opened
-from nds3d_hub.geo.grid import Box, Floats, Grid
+from nds3d_hub.geo.grid import Grid
 from nds3d_hub.geo.layer import Layer
 from nds3d_hub.geo.scene import Scene
 from nds3d_hub.geo.survey import MAX_TILED_SIDE_PX, covered_cells
@@ -244,7 +244,7 @@ class FolderJob:
         """The finished map, read back as pieces of the mosaic."""
         grid, nothing = self.scene.source_grid, np.empty((0, 0, 0), np.float32)
         layers = {
-            layer: Layer([describe(folder / name) for name in self.tiles], _stored, 1)
+            layer: Layer([describe(folder / name) for name in self.tiles], RasterFile.numbers, 1)
             for layer, folder in self.folders.items()
         }
         for box in progress(covered_cells(self.scene.lead, grid, PIECE_PX), "Summing up"):
@@ -253,8 +253,3 @@ class FolderJob:
             }
             classes = np.nan_to_num(values["out"], nan=NO_DATA).astype(np.uint8)
             yield Piece(box, classes, values.get("confidence", nothing), nothing, nothing, box.top)
-
-
-def _stored(file: RasterFile, box: Box) -> Floats:
-    stored = file.read([0], box)
-    return np.where(file.is_nodata(stored), np.float32(np.nan), stored)

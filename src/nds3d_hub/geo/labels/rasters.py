@@ -28,12 +28,6 @@ def decode_palette(file: RasterFile, box: Box) -> Floats:
     return np.asarray(classes[red, green, blue][None])
 
 
-def _stored(file: RasterFile, box: Box) -> Floats:
-    stored = file.read([0], box)
-    hole = file.is_nodata(stored) | file.hidden(box) | (stored < 0)
-    return np.where(hole, np.nan, stored).astype(np.float32)
-
-
 @dataclass(frozen=True)
 class _Numbers:
     """The class of each stored value. Any other value is no label."""
@@ -41,7 +35,7 @@ class _Numbers:
     classes: Mapping[int, int]
 
     def __call__(self, file: RasterFile, box: Box) -> Floats:
-        stored = _stored(file, box)
+        stored = file.numbers(box)
         numbers = np.full_like(stored, np.nan)
         for value, number in self.classes.items():
             numbers[stored == value] = number
@@ -52,8 +46,8 @@ def _values(files: Sequence[RasterFile]) -> list[int]:
     values: set[float] = set()
     for file in files:
         for box in file.grid.box.tiles(SCAN_PX):
-            stored = _stored(file, box)
-            values.update(np.unique(stored[np.isfinite(stored)]).tolist())
+            stored = file.numbers(box)
+            values.update(np.unique(stored[np.isfinite(stored) & (stored >= 0)]).tolist())
             if len(values) > NO_DATA or not all(value.is_integer() for value in values):
                 raise InputError(
                     f"{file.path} does not hold class numbers: its values are fractions, or more "

@@ -1,3 +1,7 @@
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
 import builders
 import geopandas as gpd
 import numpy as np
@@ -94,6 +98,32 @@ def test_buildings_agree_with_the_rasters(name, tmp_path):
         assert building.height_median_m == pytest.approx(np.median(heights[own]), abs=0.1)
         assert building.height_top_m == pytest.approx(np.quantile(heights[own], 0.99), abs=0.2)
         assert building.confidence == pytest.approx(probability[own].mean(), abs=0.001)
+
+
+@pytest.mark.parametrize("name", ["new!b.gpkg", "b.gpkg;2.gpkg", "!maps/b.gpkg"])
+def test_punctuation_in_a_name_replaces_no_other_file(name, lite, clean, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    builders.houses(builders.town(256, 288))[:1].to_file("b.gpkg")
+    precious = Path("b.gpkg").read_bytes()
+    files = {"image": clean.image, "ndsm": clean.ndsm, "out": f"{name}.tif"}
+    result = nds3d_hub.predict(lite, **files, buildings=name)
+    assert len(gpd.read_file(Path(name).rename("plain.gpkg"))) == result.buildings > 1
+    assert Path("b.gpkg").read_bytes() == precious
+
+
+def test_the_journal_of_a_replaced_file_is_not_applied_to_the_new_one(lite, clean, tmp_path):
+    """A GIS that has a GeoPackage open keeps its edits in a journal beside it."""
+    path = tmp_path / "b.gpkg"
+    files = {"image": clean.image, "ndsm": clean.ndsm, "out": tmp_path / "c.tif", "buildings": path}
+    nds3d_hub.predict(lite, **files)
+    with closing(sqlite3.connect(path, isolation_level=None)) as gis:
+        gis.execute("pragma journal_mode=wal")
+        gis.execute("delete from buildings")
+        journal = Path(f"{path}-wal").read_bytes()
+    Path(f"{path}-wal").write_bytes(journal)
+    result = nds3d_hub.predict(lite, **files, overwrite=True)
+    with closing(sqlite3.connect(path)) as gis:
+        assert gis.execute("select count(*) from buildings").fetchone() == (result.buildings,)
 
 
 def test_a_map_without_buildings_has_an_empty_layer(lite, tmp_path):

@@ -1,6 +1,8 @@
 """Labels as people save them."""
 
 import json
+import shutil
+from pathlib import Path
 
 import builders
 import geopandas as gpd
@@ -15,6 +17,8 @@ from scipy import ndimage
 import nds3d_hub
 from nds3d_hub.datasets import City
 from nds3d_hub.errors import InputError
+
+DRIVERS = {"a.gdb": "OpenFileGDB", "a.kml": "KML"}
 
 
 @pytest.fixture
@@ -36,13 +40,65 @@ def at(left, top, right, bottom):
 
 
 @pytest.mark.parametrize(
-    ("name", "crs"), [("a.gpkg", UTM), ("a.shp", "EPSG:31467"), ("a.geojson", "EPSG:4326")]
+    ("name", "crs"),
+    [
+        ("a.gpkg", UTM),
+        ("a.shp", "EPSG:31467"),
+        ("a.geojson", "EPSG:4326"),
+        ("a.kml", "EPSG:4326"),
+        ("a.gdb", UTM),
+    ],
 )
 def test_footprints_in_any_format_and_crs(name, crs, city, town, tmp_path):
-    houses(town).to_crs(crs).to_file(tmp_path / name)
+    houses(town).to_crs(crs).to_file(tmp_path / name, DRIVERS.get(name))
     dataset = city(tmp_path / name, labelled_area="all")
     assert dataset.classes == ("background", "building")
     np.testing.assert_array_equal(mask(dataset), town.labels == 1)
+
+
+@pytest.mark.parametrize("name", ["a.shp", "a.gpkg", "a.gdb"])
+def test_a_zipped_folder(name, city, town, tmp_path):
+    (tmp_path / "download").mkdir()
+    houses(town).to_file(tmp_path / "download" / name, DRIVERS.get(name))
+    (tmp_path / "download" / f"._{name}").write_text("What macOS adds")
+    (tmp_path / "download" / "metadata.json").write_text("{}")
+    archive = shutil.make_archive(tmp_path / "labels", "zip", tmp_path, "download")
+    np.testing.assert_array_equal(mask(city(archive, labelled_area="all")), town.labels == 1)
+
+
+def test_layers_of_one_name_in_an_archive_are_told_apart(city, town, tmp_path):
+    for year, frame in {"2019": houses(town)[:1], "2024": houses(town)}.items():
+        (tmp_path / "all" / year).mkdir(parents=True)
+        frame.to_file(tmp_path / "all" / year / "a.shp")
+    archive = shutil.make_archive(tmp_path / "labels", "zip", tmp_path / "all")
+    with pytest.raises(InputError, match=r"2019/a.shp:a, 2024/a.shp:a"):
+        city(archive)
+    np.testing.assert_array_equal(mask(city(archive, layer="2024/a.shp:a")) == 1, town.labels == 1)
+
+
+@pytest.mark.parametrize("name", ["new!a.gpkg", "a.gpkg;2.gpkg", "!GIS/a.shp", "#1 [a]/a?.geojson"])
+def test_punctuation_in_a_name_opens_no_other_file(name, city, town, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    houses(town)[:1].to_file("a.gpkg")
+    Path(name).parent.mkdir(exist_ok=True)
+    houses(town).to_file(f"draft{Path(name).suffix}")
+    for part in Path().glob("draft.*"):
+        part.rename(Path(name).with_suffix(part.suffix))
+    np.testing.assert_array_equal(mask(city(name, labelled_area="all")), town.labels == 1)
+
+
+def test_labels_that_are_no_files(city, town, clean, tmp_path):
+    outlines = houses(town).geometry
+    labels = mask(city(outlines, labelled_area=gpd.GeoSeries([at(0, 0, 288, 256)], crs=UTM)))
+    np.testing.assert_array_equal(labels, town.labels == 1)
+    for wrong in (outlines[0], [outlines, clean.ndsm]):
+        with pytest.raises(InputError, match="GeoDataFrame"):
+            city(wrong)
+    with pytest.raises(InputError, match="GeoDataFrame"):
+        city(outlines, labelled_area=outlines[0])
+    (tmp_path / "a.gml").touch()
+    with pytest.raises(InputError, match="Save it as a GeoPackage"):
+        city(tmp_path / "a.gml")
 
 
 def test_polygons_that_do_not_say_their_crs(city, town, tmp_path):

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from nds3d_hub.workflows.predict import predict
     from nds3d_hub.workflows.train import train
 
-__version__ = "0.2.0"
+__version__ = "0.2.1"
 
 # Imported on first use, because torch and GDAL take seconds to load.
 _HOMES = {

@@ -15,7 +15,7 @@ from nds3d_hub.geo.files import Source
 from nds3d_hub.geo.labels import footprints
 from nds3d_hub.geo.labels.polygons import Bounded, Polygons, open_area, open_polygons
 from nds3d_hub.geo.labels.rasters import Names, read_legend
-from nds3d_hub.geo.labels.vectors import is_vector, polygon_layers
+from nds3d_hub.geo.labels.vector_files import is_vector, polygon_layers
 from nds3d_hub.geo.layer import LabelSource, Layer
 from nds3d_hub.geo.scene import Scene
 from nds3d_hub.spec import NO_DATA, Inputs, Licence
@@ -76,6 +76,8 @@ class City(SceneDataset):
         self.name, self.match_colours, self.transforms = name, match_colours, transforms
         sources = list(labels) if isinstance(labels, list | tuple) else [labels]
         vector = bool(sources) and all(map(is_vector, sources))
+        if not vector and not all(_is_path(each) and not is_vector(each) for each in sources):
+            raise InputError("labels are rasters or polygons, not both: files, or GeoDataFrames.")
         files = {"image": image, "dsm": dsm, "dtm": dtm, "ndsm": ndsm, "bands": bands, "gsd": gsd}
         files |= {"height_unit": height_unit, "labels": None if vector else labels}
         self._options, scenes = _open(files)

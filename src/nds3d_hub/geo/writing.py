@@ -32,9 +32,12 @@ def sidecar(path: Path) -> Path:
 
 
 def forget_sidecars(path: Path) -> None:
-    """Delete the statistics and overviews that a GIS saved for the file that is being replaced."""
-    sidecar(path).unlink(missing_ok=True)
-    path.with_name(f"{path.name}.ovr").unlink(missing_ok=True)
+    """Delete what a GIS saved for the file that is being replaced, and would apply to the new one.
+
+    That is a raster's statistics and overviews, and a GeoPackage's journal.
+    """
+    for ending in (".aux.xml", ".ovr", "-wal", "-shm", "-journal"):
+        path.with_name(path.name + ending).unlink(missing_ok=True)
 
 
 def category_names(classes: Sequence[str]) -> bytes:

@@ -1,5 +1,6 @@
 """A first map, of a generated town."""
 
+import io
 from pathlib import Path
 
 import geopandas as gpd
@@ -34,7 +35,9 @@ def demo(out: PathLike, device: str | None = None, overwrite: bool = False) -> P
     with staged(inputs[0]) as image, staged(inputs[1]) as dsm, staged(inputs[2]) as footprints:
         town.write(image, town.image, BANDS)
         town.write(dsm, town.dsm)
-        some_footprints(town).to_file(footprints, layer="footprints")
+        content = io.BytesIO()  # pyogrio would cut the user's path at ! or ;
+        some_footprints(town).to_file(content, driver="GPKG", layer="footprints")
+        footprints.write_bytes(content.getvalue())
     return predict(
         MODEL,
         image=inputs[0],

@@ -1,5 +1,6 @@
 """What ``predict`` makes of a map beside the rasters: buildings, pictures and the report."""
 
+import shutil
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -18,10 +19,17 @@ class Extras:
 
     Args:
         inputs: The scene's arguments.
+        scratch: A temporary folder. pyogrio cuts a path at ``!`` or ``;``, and would write to
+            another file, so the buildings are gathered here and not where the user says.
     """
 
     def __init__(
-        self, scene: Scene, spec: ModelSpec, paths: Mapping[str, Path], inputs: dict[str, Any]
+        self,
+        scene: Scene,
+        spec: ModelSpec,
+        paths: Mapping[str, Path],
+        inputs: dict[str, Any],
+        scratch: Path,
     ) -> None:
         self.scene, self.spec, self.paths = scene, spec, paths
         grid, number = scene.source_grid, number_of(BUILDING, spec.classes)
@@ -32,7 +40,7 @@ class Extras:
             from nds3d_hub.inference.buildings import BuildingWriter
 
             self.buildings = BuildingWriter(
-                paths["buildings"], grid, number, self._above_ground(inputs)
+                scratch / "buildings.gpkg", grid, number, self._above_ground(inputs)
             )
 
     def _above_ground(self, inputs: dict[str, Any]) -> Heights | None:
@@ -54,6 +62,7 @@ class Extras:
         """Write what is left, and give the number of buildings."""
         if self.buildings:
             self.buildings.close()
+            shutil.move(self.buildings.path, self.paths["buildings"])
         count = self.buildings.count if self.buildings else None
         if self.overview:
             from nds3d_hub.report import figures, page

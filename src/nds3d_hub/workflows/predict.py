@@ -4,12 +4,14 @@ from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from nds3d_hub.classes import BUILDING, number_of
 from nds3d_hub.errors import InputError
 from nds3d_hub.geo.files import Source, close_files
 from nds3d_hub.geo.scene import Scene
+from nds3d_hub.geo.writing import forget_sidecars
 from nds3d_hub.hub.catalogue import suggesting_a_model
 from nds3d_hub.hub.checkpoint import as_model
 from nds3d_hub.inference.engine import Engine
@@ -143,11 +145,14 @@ def _write(
         drafts = {
             name: staging.enter_context(staged(files[name])) for name in files.keys() - rasters
         }
-        extras = Extras(scene, spec, drafts, inputs)
+        scratch = Path(staging.enter_context(TemporaryDirectory(prefix="nds3d-")))
+        extras = Extras(scene, spec, drafts, inputs, scratch)
         with MapWriter(rasters, grid, spec) as writer:
             for piece in pieces:
                 writer.add(piece)
                 extras.add(piece)
             area_m2 = dict(zip(spec.classes, (writer.counts * grid.gsd_m**2).tolist(), strict=True))
             buildings = extras.finish(area_m2)
+        if "buildings" in files:
+            forget_sidecars(files["buildings"])
     return Prediction(files, area_m2, buildings)

@@ -18,7 +18,8 @@ from nds3d_hub.classes import BUILDING, meaning, tidy
 from nds3d_hub.errors import InputError
 from nds3d_hub.geo.grid import Floats, Grid, moved
 from nds3d_hub.geo.labels.columns import class_column
-from nds3d_hub.geo.labels.vectors import in_pixels, polygon_layers, read_polygons
+from nds3d_hub.geo.labels.vector_files import Layers, is_vector, polygon_layers
+from nds3d_hub.geo.labels.vectors import in_pixels, read_polygons
 from nds3d_hub.geo.layer import LabelSource, Layer
 from nds3d_hub.spec import NO_DATA
 
@@ -95,8 +96,12 @@ def open_area(source: Any, image: Layer) -> Polygons:
     name = "labelled_area"
     if isinstance(source, str) and source.lower() == "all":
         features = gpd.GeoDataFrame(geometry=image.outlines(image.grid))
-    elif isinstance(source, gpd.GeoDataFrame):
+    elif isinstance(source, gpd.GeoDataFrame | gpd.GeoSeries):
         features = in_pixels(source, image.grid)
+    elif not is_vector(source):
+        raise InputError(
+            "labelled_area is all, one file of polygons such as a GeoPackage, or a GeoDataFrame."
+        )
     else:
         path = Path(source).expanduser()
         others, areas = polygon_layers(path)
@@ -105,20 +110,21 @@ def open_area(source: Any, image: Layer) -> Polygons:
                 f"{path} has the layers {', '.join(areas or others)}. Name one of them "
                 "labelled_area, or save it in a file of its own."
             )
-        name, features = str(path), read_polygons(path, (areas or others)[0], image.grid)
+        (layer,) = (areas or others).values()
+        name, features = str(path), read_polygons(layer, image.grid)
     shapes = _on(image, features, name).geometry.to_numpy()
     return Polygons(shapes, np.zeros(len(shapes)), image.grid, name)
 
 
-def _chosen_layers(path: Path, wanted: Sequence[str]) -> list[str]:
+def _chosen_layers(path: Path, wanted: Sequence[str]) -> Layers:
     layers, areas = polygon_layers(path)
     if not wanted and len(layers or areas) == 1:
         return layers or areas
-    by_name = {tidy(name): name for name in layers + areas}
+    by_name = {tidy(name): (name, layer) for name, layer in (layers | areas).items()}
     if wanted and all(tidy(name) in by_name for name in wanted):
-        return [by_name[tidy(name)] for name in wanted]
+        return dict(by_name[tidy(name)] for name in wanted)
     raise InputError(
-        f"{path} has polygons in the layers {', '.join(layers + areas)}. Choose one with --layer, "
+        f"{path} has polygons in the layers {', '.join(layers | areas)}. Choose one with --layer, "
         "or several with commas if each is a class."
     )
 
@@ -129,15 +135,14 @@ def open_polygons(
     """The polygons on an image, the class of each, and a name for messages."""
     tables, names = [], []
     for source in sources:
-        if isinstance(source, gpd.GeoDataFrame):
+        if isinstance(source, gpd.GeoDataFrame | gpd.GeoSeries):
             names.append("labels")
             read = {"labels": in_pixels(source, image.grid)}
         else:
             path = Path(source).expanduser()
             names.append(str(path))
-            read = {
-                name: read_polygons(path, name, image.grid) for name in _chosen_layers(path, layers)
-            }
+            chosen = _chosen_layers(path, layers)
+            read = {name: read_polygons(layer, image.grid) for name, layer in chosen.items()}
         for layer, features in read.items():
             classes = class_column(features, column, names[-1]) if len(features) else None
             if classes is None:

@@ -1,10 +1,6 @@
-"""Polygons from the vector files that people have."""
+"""Polygons in any CRS and state, as valid ones in an image's pixels."""
 
-import os
-import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any
 
 import geopandas as gpd
@@ -12,48 +8,9 @@ import numpy as np
 import pyogrio
 import pyproj
 import shapely
-from pyogrio.errors import DataLayerError, DataSourceError
 
-from nds3d_hub.classes import tidy
-from nds3d_hub.errors import InputError
 from nds3d_hub.geo.grid import Grid, moved
-
-SUFFIXES = {".gpkg", ".shp", ".geojson", ".json", ".fgb", ".zip"}
-_AREA_LAYERS = {"labelled area", "labeled area", "aoi"}
-
-
-def is_vector(source: object) -> bool:
-    return isinstance(source, gpd.GeoDataFrame) or (
-        isinstance(source, str | os.PathLike) and Path(source).suffix.lower() in SUFFIXES
-    )
-
-
-@contextmanager
-def _reading(path: Path) -> Iterator[None]:
-    if not path.exists():
-        raise InputError(f"{path} does not exist.")
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # GDAL's remarks on the geometries that we repair.
-            yield
-    except (DataSourceError, DataLayerError, pyogrio.errors.FeatureError) as error:
-        raise InputError(f"{path} cannot be read as polygons: {error}") from error
-
-
-def polygon_layers(path: Path) -> tuple[list[str], list[str]]:
-    """The layers that may hold labels, and those that are named as the labelled area."""
-    with _reading(path):
-        names = [
-            str(name)
-            for name, kind in pyogrio.list_layers(path)
-            if kind
-            and not any(word in kind for word in ("Point", "LineString"))
-            and pyogrio.read_info(path, layer=name)["features"]
-        ]
-    if not names:
-        raise InputError(f"{path} holds no polygons.")
-    areas = [name for name in names if tidy(name) in _AREA_LAYERS]
-    return [name for name in names if name not in areas], areas
+from nds3d_hub.geo.labels.vector_files import VectorLayer, reading
 
 
 def _true_crs(crs: Any, bounds: Sequence[float] | None) -> pyproj.CRS | None:
@@ -65,10 +22,10 @@ def _true_crs(crs: Any, bounds: Sequence[float] | None) -> pyproj.CRS | None:
     return None if not_degrees or not (crs.is_geographic or crs.is_projected) else crs
 
 
-def read_polygons(path: Path, layer: str, grid: Grid) -> gpd.GeoDataFrame:
+def read_polygons(layer: VectorLayer, grid: Grid) -> gpd.GeoDataFrame:
     """The features of a layer that lie near ``grid``, as :func:`in_pixels` gives them."""
-    with _reading(path):
-        info = pyogrio.read_info(path, layer=layer, force_total_bounds=True)
+    with reading(layer.path):
+        info = pyogrio.read_info(layer.address, layer=layer.name, force_total_bounds=True)
         crs = _true_crs(info["crs"], info["total_bounds"])
         xs, ys = grid.transform @ (
             np.array([0, 1, 0, 1]) * grid.width,
@@ -79,11 +36,14 @@ def read_polygons(path: Path, layer: str, grid: Grid) -> gpd.GeoDataFrame:
             to_file = pyproj.Transformer.from_crs(grid.crs.wkt, crs, always_xy=True)
             bounds = to_file.transform_bounds(*bounds)
         bbox = bounds if np.isfinite(bounds).all() and bounds[0] < bounds[2] else None
-        return in_pixels(gpd.read_file(path, layer=layer, bbox=bbox, on_invalid="fix"), grid)
+        features = pyogrio.read_dataframe(layer.address, layer.name, bbox=bbox, on_invalid="fix")
+    return in_pixels(features, grid)
 
 
-def in_pixels(features: gpd.GeoDataFrame, grid: Grid) -> gpd.GeoDataFrame:
+def in_pixels(features: gpd.GeoDataFrame | gpd.GeoSeries, grid: Grid) -> gpd.GeoDataFrame:
     """Valid single polygons, in the pixel coordinates of ``grid``. No CRS means the grid's."""
+    if isinstance(features, gpd.GeoSeries):
+        features = gpd.GeoDataFrame(geometry=features)
     features = features[~shapely.is_missing(features.geometry) & ~features.geometry.is_empty]
     if len(features) and grid.crs and _true_crs(features.crs, features.total_bounds):
         features = features.to_crs(grid.crs.wkt)

@@ -11,7 +11,7 @@ from builders import CLASSES, IRRG, LITE, houses, read, write
 import nds3d_hub
 from nds3d_hub.datasets import City, Potsdam
 from nds3d_hub.datasets.ground import LabelledGround
-from nds3d_hub.errors import InputError, OutputError
+from nds3d_hub.errors import InputError
 from nds3d_hub.geo.colour import ColourMatch
 from nds3d_hub.training import adapt, finetuning, timed
 
@@ -158,7 +158,7 @@ def test_refusals_come_before_any_work(nds3d, files, tmp_path):
         nds3d_hub.finetune(LITE, **files | {"ndsm": None}, out=out)
     with pytest.raises(InputError, match="minutes"):
         nds3d_hub.finetune(LITE, **files, out=out, minutes=0)
-    with pytest.raises(OutputError, match="one of the inputs"):
+    with pytest.raises(InputError, match=r"\.html"):
         nds3d_hub.finetune(LITE, **files, out=out, report=files["labels"], overwrite=True)
     assert not out.exists()
     options = [f"--{name}={path}" for name, path in files.items()]

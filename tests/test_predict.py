@@ -133,7 +133,7 @@ def test_nothing_is_replaced_unless_asked(lite, clean, tmp_path):
     out, layers = tmp_path / "c.tif", {"image": clean.image, "ndsm": clean.ndsm}
     out.write_text("mine")
     with pytest.raises(OutputError, match="exists"):
-        nds3d_hub.predict(lite, out=tmp_path / "other.tif", preview=out, **layers)
+        nds3d_hub.predict(lite, out=tmp_path / "other.tif", probabilities=out, **layers)
     with pytest.raises(OutputError, match="two outputs"):
         nds3d_hub.predict(lite, out=out, probabilities=out, overwrite=True, **layers)
     with pytest.raises(OutputError, match="one of the inputs"):
@@ -144,6 +144,16 @@ def test_nothing_is_replaced_unless_asked(lite, clean, tmp_path):
     nds3d_hub.predict(lite, out=out, overwrite=True, **layers)
     assert read(out).shape == (256, 288)
     assert not stale.exists()
+
+
+@pytest.mark.parametrize(
+    "wrong", [{"out": "c.gpkg"}, {"out": "c.png"}, {"preview": "p.jpg"}, {"report": "r.pdf"}]
+)
+def test_a_name_that_promises_another_format_is_refused(wrong, lite, clean, tmp_path):
+    outputs = {key: tmp_path / name for key, name in ({"out": "c.TIFF"} | wrong).items()}
+    with pytest.raises(InputError, match=rf"{next(iter(wrong.values()))} is written in the format"):
+        nds3d_hub.predict(lite, image=clean.image, ndsm=clean.ndsm, **outputs)
+    assert not list(tmp_path.iterdir())
 
 
 def test_ctrl_c_keeps_the_old_map_and_leaves_nothing(nds3d, clean, tmp_path, monkeypatch):

@@ -101,6 +101,24 @@ def test_tiles_that_are_cut_differently(mapped, expected, town, ndsm, tmp_path):
     np.testing.assert_array_equal(classes, expected)
 
 
+def test_a_folder_of_heights_as_lists_of_points(mapped, expected, ndsm, tmp_path):
+    """As German surveys publish them: x, y and z in text, column by column, without a CRS."""
+    (tmp_path / "dom").mkdir()
+    for left in (0, 144):
+        columns, rows = np.mgrid[left : left + 144, 255:-1:-1].reshape(2, -1)
+        points = np.c_[*ORIGIN @ (columns + 0.5, rows + 0.5), ndsm[rows, columns]]
+        np.savetxt(tmp_path / "dom" / f"{left}.xyz", points, "%.4f")
+    assert (mapped(ndsm=tmp_path / "dom") == expected).mean() > 0.995
+
+
+def test_an_image_with_a_colour_table_is_named_as_such(mapped, town, tmp_path):
+    image = write(tmp_path / "i.tif", town.labels)
+    with rasterio.open(image, "r+") as file:
+        file.write_colormap(1, {0: (9, 9, 9), 1: (200, 0, 0)})
+    with pytest.raises(InputError, match="-expand rgb"):
+        mapped(image=image)
+
+
 def test_wide_strips_are_read_through_a_copy(mapped, expected, town, ndsm, tmp_path, monkeypatch):
     monkeypatch.setattr(files, "MAX_STRIP_BYTES", 100)
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))

@@ -2,15 +2,24 @@
 
 import os
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from nds3d_hub.errors import OutputError
+from nds3d_hub.errors import InputError, OutputError
 
 PathLike = str | os.PathLike[str]
 
 SCRATCH = ".nds3d-"
+GEOTIFF, GEOPACKAGE, PNG, HTML = (".tif", ".tiff"), (".gpkg",), (".png",), (".html", ".htm")
+
+
+def named_as(path: PathLike, endings: Sequence[str]) -> Path:
+    """An output's path, unless its name promises another format than it will hold."""
+    file = Path(path).expanduser()
+    if file.suffix.lower() not in endings:
+        raise InputError(f"{file} is written in the format {endings[0]}. End its name in that.")
+    return file
 
 
 def check_outputs(paths: Iterable[Path], overwrite: bool, inputs: Iterable[Path] = ()) -> None:

@@ -81,8 +81,6 @@ class City(SceneDataset):
         files = {"image": image, "dsm": dsm, "dtm": dtm, "ndsm": ndsm, "bands": bands, "gsd": gsd}
         files |= {"height_unit": height_unit, "labels": None if vector else labels}
         self._options, scenes = _open(files)
-        own = [Path(path).expanduser() for path in (*sources, labelled_area) if _is_path(path)]
-        self.sources = own + [path for scene in scenes for path in scene.paths]
         self.tiles = tuple(scene.lead.short_name for scene in scenes)
         self._held = scenes[0].inputs
         self.inputs = like or self.held

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -98,8 +97,6 @@ class SceneDataset(NonGeoDataset):
     averaged_classes: tuple[str, ...]
     licence: Licence
     erosion_px = 0
-    # The user's own files, which no output may replace.
-    sources: Sequence[Path] = ()
     tiles: tuple[str, ...]
     inputs: Inputs
     match_colours: bool

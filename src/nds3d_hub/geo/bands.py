@@ -65,6 +65,11 @@ def name_bands(file: RasterFile, given: Sequence[str] | None) -> tuple[str, ...]
 
 
 def ask_for_bands(file: RasterFile, count: int, reason: str = "") -> InputError:
+    if file.tags[0] == "palette":
+        return InputError(
+            f"{file.path} stores its colours in a table. Expand it to three bands, for example "
+            "with gdal_translate -expand rgb."
+        )
     example = {3: "nir,red,green", 4: "red,green,blue,nir"}.get(count, "red,green,blue,nir,...")
     return InputError(
         f"{file.path} has {count} band{'s' * (count != 1)} and does not say what they are{reason}. "

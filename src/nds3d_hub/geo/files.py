@@ -28,7 +28,19 @@ from nds3d_hub.outputs import PathLike
 
 Source = PathLike | Sequence[PathLike]
 
-SUFFIXES = {".tif", ".tiff", ".jp2", ".jpg", ".jpeg", ".png", ".img", ".asc"}
+SUFFIXES = {
+    ".tif",
+    ".tiff",
+    ".jp2",
+    ".jpg",
+    ".jpeg",
+    ".png",
+    ".img",
+    ".asc",
+    ".xyz",
+    ".flt",
+    ".bil",
+}
 PIXEL_COORDINATES = Affine(1, 0, 0, 0, -1, 0)
 GDAL_CACHE_BYTES = 80 * 2**20
 _GDAL_OPTIONS = {

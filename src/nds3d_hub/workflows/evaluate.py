@@ -1,14 +1,12 @@
 """From a model and labels to scores, and a report on them."""
 
-from pathlib import Path
-
 from nds3d_hub.datasets import SceneDataset
 from nds3d_hub.evaluation.evaluate import Evaluator, Scored, height_correlation
 from nds3d_hub.hub.catalogue import suggesting_a_model
 from nds3d_hub.hub.checkpoint import as_model
 from nds3d_hub.inference.engine import Engine
 from nds3d_hub.models import HubModel
-from nds3d_hub.outputs import PathLike, check_outputs, check_writable, write_bytes
+from nds3d_hub.outputs import HTML, PathLike, check_outputs, check_writable, named_as, write_bytes
 from nds3d_hub.report.overview import Overview
 from nds3d_hub.report.page import evaluation_page
 from nds3d_hub.spec import Score, predicts_height
@@ -38,9 +36,9 @@ def evaluate(
         report: Also write an HTML page with the maps, the errors and the scores.
         exact: Compute in float32, even where half precision is faster.
     """
-    page = None if report is None else Path(report).expanduser()
+    page = None if report is None else named_as(report, HTML)
     if page:
-        check_outputs([page], overwrite, dataset.sources)
+        check_outputs([page], overwrite)
         check_writable(page)
     engine = Engine(as_model(model), device, exact=exact)
     spec = engine.spec

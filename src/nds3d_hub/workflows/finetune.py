@@ -18,7 +18,7 @@ from nds3d_hub.hub import card, checkpoint
 from nds3d_hub.hub.catalogue import CARD, CONFIG, WEIGHTS, suggesting_a_model
 from nds3d_hub.models import HubModel
 from nds3d_hub.models.svm import SVM5x5
-from nds3d_hub.outputs import PathLike, check_outputs, check_writable, write_bytes
+from nds3d_hub.outputs import HTML, PathLike, check_outputs, check_writable, named_as, write_bytes
 from nds3d_hub.progress import say
 from nds3d_hub.report.overview import Overview, Picture, contact_sheet
 from nds3d_hub.report.page import finetuning_page
@@ -76,7 +76,7 @@ def finetune(
     if not 0 < minutes < math.inf or (steps is not None and steps < 1) or seed < 0:
         raise InputError("minutes and steps must be above 0, and seed cannot be below it.")
     folder = Path(out).expanduser()
-    page = None if report is None else Path(report).expanduser()
+    page = None if report is None else named_as(report, HTML)
     outputs = [*(folder / name for name in (CONFIG, WEIGHTS, CARD)), *filter(None, [page])]
     check_outputs(outputs, overwrite)
     parent = checkpoint.as_model(model)
@@ -90,7 +90,6 @@ def finetune(
         with suggesting_a_model():
             if dataset is None:
                 dataset = City(**files, name=city or folder.resolve().name)
-            check_outputs(outputs, overwrite, dataset.sources)
             run = FineTuning(parent, dataset, from_scratch, seed, device)
         for path in outputs:
             check_writable(path)

@@ -8,7 +8,7 @@ from nds3d_hub.geo.files import Source, close_files
 from nds3d_hub.geo.scene import Scene
 from nds3d_hub.geo.survey import covered_cells
 from nds3d_hub.geo.writing import CogWriter, forget_sidecars
-from nds3d_hub.outputs import PathLike, check_outputs, staged
+from nds3d_hub.outputs import GEOTIFF, PathLike, check_outputs, named_as, staged
 from nds3d_hub.progress import progress
 
 
@@ -25,7 +25,7 @@ def write_ndsm(
 
     Without ``dtm`` the terrain is estimated. Where the DSM has no data, the result is NaN.
     """
-    path = Path(out).expanduser()
+    path = named_as(out, GEOTIFF)
     check_outputs([path], overwrite)
     try:
         scene = Scene(dsm=dsm, dtm=dtm, gsd=gsd, height_unit=height_unit)

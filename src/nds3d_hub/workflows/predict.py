@@ -18,10 +18,21 @@ from nds3d_hub.inference.engine import Engine
 from nds3d_hub.inference.pieces import Piece
 from nds3d_hub.inference.rasters import LAYERS, MapWriter
 from nds3d_hub.models import HubModel
-from nds3d_hub.outputs import PathLike, check_outputs, staged
+from nds3d_hub.outputs import (
+    GEOPACKAGE,
+    GEOTIFF,
+    HTML,
+    PNG,
+    PathLike,
+    check_outputs,
+    named_as,
+    staged,
+)
 from nds3d_hub.spec import ModelSpec, predicts_height
 from nds3d_hub.workflows.extras import Extras
 from nds3d_hub.workflows.folder import MOSAIC, FolderJob
+
+ENDINGS = {"buildings": GEOPACKAGE, "report": HTML, "preview": PNG, "surface": PNG}
 
 
 @dataclass(frozen=True)
@@ -87,8 +98,13 @@ def predict(
         "relative_height": relative_height,
         "surface": surface,
     }
-    files = {name: Path(path).expanduser() for name, path in wanted.items() if path is not None}
-    folder = files.pop("out") if files["out"].is_dir() or not files["out"].suffix else None
+    target = Path(out).expanduser()
+    folder = target if target.is_dir() or not target.suffix else None
+    files = {
+        name: named_as(path, ENDINGS.get(name, GEOTIFF))
+        for name, path in wanted.items()
+        if path is not None and not (folder and name == "out")
+    }
     check_outputs(files.values(), overwrite)
     loaded = as_model(model)
     _check_wishes(loaded.spec, files, folder is not None, scheduler)
@@ -121,10 +137,6 @@ def _check_wishes(
         raise InputError(f"{spec.name} predicts no height. Only a multi-task model does.")
     if "buildings" in files and number_of(BUILDING, spec.classes) is None:
         raise InputError(f"{spec.name} has no class building, only {', '.join(spec.classes)}.")
-    if "buildings" in files and files["buildings"].suffix.lower() != ".gpkg":
-        raise InputError(
-            f"Buildings are written as a GeoPackage: end {files['buildings']} in .gpkg"
-        )
     if tiled and (extra := files.keys() & {"probabilities", "relative_height", "surface"}):
         raise InputError(f"{', '.join(sorted(extra))} needs one file as out, such as classes.tif.")
     if scheduler and not tiled:

@@ -1,10 +1,12 @@
 """Moving an array from one grid to another. NaN stands for no data."""
 
 import math
+import warnings
 
 import numpy as np
 from affine import Affine
 from rasterio.crs import CRS
+from rasterio.errors import NotGeoreferencedWarning
 from rasterio.warp import Resampling, reproject
 from scipy import sparse
 
@@ -14,6 +16,9 @@ from nds3d_hub.geo.grid import Floats, Grid
 # transform that is close to the identity for none at all.
 _ANY_CRS = CRS.from_epsg(3857)
 _ANY_TRANSFORM = Affine(2, 0, 1000, 0, -2, 1000)
+
+# rasterio mutes this for its own scratch arrays, which fails when two threads do so at once.
+warnings.filterwarnings("ignore", category=NotGeoreferencedWarning, module=r"rasterio\.warp")
 
 
 def _spread(count: int, scale: float, offset: float, length: int) -> sparse.csr_array:

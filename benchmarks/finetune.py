@@ -1,8 +1,10 @@
 """Five minutes of fine-tuning against the same training from scratch, on ground that neither saw.
 
 NDS3D_DATA=data python benchmarks/finetune.py [MINUTES]
+NDS3D_DATA=data python benchmarks/finetune.py seeds
 """
 
+import itertools
 import os
 import sys
 import tempfile
@@ -51,9 +53,9 @@ def measure(title: str, train: SceneDataset, test: SceneDataset, **options: Any)
     return row
 
 
-def main(minutes: float = 5) -> None:
+def open_cases() -> list[tuple[str, SceneDataset, SceneDataset]]:
     potsdam, flair = (Path(os.environ["NDS3D_DATA"], name) for name in ("potsdam", "flair"))
-    cases = [
+    return [
         (
             "Potsdam",
             Potsdam(potsdam, tiles="6_9,7_8"),
@@ -61,6 +63,25 @@ def main(minutes: float = 5) -> None:
         ),
         ("FLAIR", flair_footprints(Flair(flair, zones="Z0"), 8), Flair(flair, zones="Z5")),
     ]
+
+
+def seeds() -> None:
+    """FLAIR with other seeds, for the steps of five minutes and of one."""
+    flair = open_cases()[1]
+    runs = list(itertools.product((1700, 340), (1, 2, 3), ({}, {"from_scratch": True})))
+    rows = Parallel(2)(
+        delayed(measure)(*flair, steps=steps, minutes=600, seed=seed, **start)
+        for steps, seed, start in runs
+    )
+    header = "Steps", "Start", "Seed", "Building IoU"
+    lines = [
+        [steps, row[1], seed, row[-1]] for (steps, seed, _), row in zip(runs, rows, strict=True)
+    ]
+    print(table(header, sorted(lines)))
+
+
+def main(minutes: float = 5) -> None:
+    cases = open_cases()
     tuned = [measure(*case, minutes=minutes) for case in cases]
     # The same steps, however long they take, so these may share the machine.
     scratch = Parallel(2)(
@@ -72,4 +93,7 @@ def main(minutes: float = 5) -> None:
 
 
 if __name__ == "__main__":
-    main(*map(float, sys.argv[1:]))
+    if sys.argv[1:] == ["seeds"]:
+        seeds()
+    else:
+        main(*map(float, sys.argv[1:]))

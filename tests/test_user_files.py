@@ -451,3 +451,10 @@ def test_paths_without_data(mapped, tmp_path):
         mapped(
             image=write(tmp_path / "i.tif", np.zeros((3, 64, 64), np.uint8), nodata=0, edit=NAMED)
         )
+
+
+def test_pixels_or_an_open_file_in_place_of_a_path(mapped, clean):
+    with rasterio.open(clean.image) as file:
+        for image, kind in ((file, "DatasetReader"), (file.read(), "ndarray")):
+            with pytest.raises(InputError, match=f"of type {kind}. Give the path"):
+                mapped(image=image)

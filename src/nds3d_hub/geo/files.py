@@ -4,7 +4,7 @@ import os
 import tempfile
 import threading
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
@@ -197,7 +197,14 @@ def describe(path: Path) -> RasterFile:
 def list_files(source: Source) -> list[Path]:
     """The files that a path, a folder of tiles or a list of either stands for."""
     paths: list[Path] = []
-    for item in [source] if isinstance(source, str | os.PathLike) else source:
+    for item in (
+        source if isinstance(source, Iterable) and not isinstance(source, str) else [source]
+    ):
+        if not isinstance(item, str | os.PathLike):
+            raise InputError(
+                f"An input is of type {type(item).__name__}. Give the path of a raster file or of "
+                "a folder of tiles, or a list of such paths."
+            )
         path = Path(item).expanduser()
         if not path.exists():
             raise InputError(f"{path} does not exist.")

@@ -1,6 +1,5 @@
 """A dataset of the user's own files."""
 
-import os
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,7 @@ import shapely
 from nds3d_hub.classes import BACKGROUND, BUILDING, colours_for, meaning, unnamed
 from nds3d_hub.datasets.scenes import Sample, SceneDataset, Scenes, View
 from nds3d_hub.errors import InputError, StackedError
-from nds3d_hub.geo.files import Source
+from nds3d_hub.geo.files import Source, is_path
 from nds3d_hub.geo.labels import footprints
 from nds3d_hub.geo.labels.polygons import Bounded, Polygons, open_area, open_polygons
 from nds3d_hub.geo.labels.rasters import Names, read_legend
@@ -76,7 +75,7 @@ class City(SceneDataset):
         self.name, self.match_colours, self.transforms = name, match_colours, transforms
         sources = list(labels) if isinstance(labels, list | tuple) else [labels]
         vector = bool(sources) and all(map(is_vector, sources))
-        if not vector and not all(_is_path(each) and not is_vector(each) for each in sources):
+        if not vector and not all(is_path(each) and not is_vector(each) for each in sources):
             raise InputError("labels are rasters or polygons, not both: files, or GeoDataFrames.")
         files = {"image": image, "dsm": dsm, "dtm": dtm, "ndsm": ndsm, "bands": bands, "gsd": gsd}
         files |= {"height_unit": height_unit, "labels": None if vector else labels}
@@ -84,7 +83,7 @@ class City(SceneDataset):
         self.tiles = tuple(scene.lead.short_name for scene in scenes)
         self._held = scenes[0].inputs
         self.inputs = like or self.held
-        if labelled_area is None and vector and _is_path(sources[0]):
+        if labelled_area is None and vector and is_path(sources[0]):
             others, areas = polygon_layers(Path(sources[0]).expanduser())
             labelled_area = sources[0] if areas and others else None
         if labelled_area is not None and len(scenes) > 1:
@@ -139,17 +138,13 @@ class City(SceneDataset):
         return View(Scenes(self._options, inputs, match_colours), False, self._notes)
 
 
-def _is_path(source: object) -> bool:
-    return isinstance(source, str | os.PathLike)
-
-
 def _open(files: dict[str, Any]) -> tuple[list[dict[str, Any]], list[Scene]]:
     """One scene, or one for each of the files that cannot be a mosaic, with their arguments."""
     try:
         return [files], [Scene(**files)]
     except StackedError as error:
         layers = {role: files[role] for role in _LAYERS if files[role] is not None}
-        lengths = {0 if _is_path(paths) else len(paths) for paths in layers.values()}
+        lengths = {0 if is_path(paths) else len(paths) for paths in layers.values()}
         if len(lengths) > 1 or lengths == {0} or "labels" not in layers:
             raise InputError(
                 f"{error.cause} Give each layer, with labels as rasters, as a list in one order."

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 import pyproj
@@ -194,13 +194,16 @@ def describe(path: Path) -> RasterFile:
         )
 
 
+def is_path(source: object) -> TypeGuard[PathLike]:
+    return isinstance(source, str | os.PathLike)
+
+
 def list_files(source: Source) -> list[Path]:
     """The files that a path, a folder of tiles or a list of either stands for."""
+    items = source if isinstance(source, Iterable) and not is_path(source) else [source]
     paths: list[Path] = []
-    for item in (
-        source if isinstance(source, Iterable) and not isinstance(source, str) else [source]
-    ):
-        if not isinstance(item, str | os.PathLike):
+    for item in items:
+        if not is_path(item):
             raise InputError(
                 f"An input is of type {type(item).__name__}. Give the path of a raster file or of "
                 "a folder of tiles, or a list of such paths."

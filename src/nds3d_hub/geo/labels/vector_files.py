@@ -1,6 +1,5 @@
 """The layers of polygons in the vector files that people have."""
 
-import os
 import warnings
 import zipfile
 from collections import Counter
@@ -15,6 +14,7 @@ from pyogrio.errors import DataLayerError, DataSourceError, FeatureError
 
 from nds3d_hub.classes import tidy
 from nds3d_hub.errors import InputError
+from nds3d_hub.geo.files import is_path
 
 _FORMATS = {".gpkg", ".shp", ".geojson", ".fgb", ".gdb", ".kml", ".kmz", ".sqlite", ".tab"}
 # GDAL may download a GML file's schema, and the others need drivers or hints that it may lack.
@@ -34,7 +34,7 @@ Layers = dict[str, VectorLayer]
 
 
 def is_vector(source: object) -> bool:
-    if isinstance(source, str | os.PathLike):
+    if is_path(source):
         return Path(source).suffix.lower() in {*_FORMATS, *_TO_CONVERT, ".json", ".zip"}
     return isinstance(source, gpd.GeoDataFrame | gpd.GeoSeries)
 

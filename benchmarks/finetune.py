@@ -53,21 +53,19 @@ def measure(title: str, train: SceneDataset, test: SceneDataset, **options: Any)
     return row
 
 
-def open_cases() -> list[tuple[str, SceneDataset, SceneDataset]]:
-    potsdam, flair = (Path(os.environ["NDS3D_DATA"], name) for name in ("potsdam", "flair"))
-    return [
-        (
-            "Potsdam",
-            Potsdam(potsdam, tiles="6_9,7_8"),
-            Potsdam(potsdam, tiles="6_7,6_8,6_10,7_7,7_9"),
-        ),
-        ("FLAIR", flair_footprints(Flair(flair, zones="Z0"), 8), Flair(flair, zones="Z5")),
-    ]
+def potsdam_case() -> tuple[str, SceneDataset, SceneDataset]:
+    root = Path(os.environ["NDS3D_DATA"], "potsdam")
+    return "Potsdam", Potsdam(root, tiles="6_9,7_8"), Potsdam(root, tiles="6_7,6_8,6_10,7_7,7_9")
+
+
+def flair_case() -> tuple[str, SceneDataset, SceneDataset]:
+    root = Path(os.environ["NDS3D_DATA"], "flair")
+    return "FLAIR", flair_footprints(Flair(root, zones="Z0"), 8), Flair(root, zones="Z5")
 
 
 def seeds() -> None:
     """FLAIR with other seeds, for the steps of five minutes and of one."""
-    flair = open_cases()[1]
+    flair = flair_case()
     runs = list(itertools.product((1700, 340), (1, 2, 3), ({}, {"from_scratch": True})))
     rows = Parallel(2)(
         delayed(measure)(*flair, steps=steps, minutes=600, seed=seed, **start)
@@ -81,7 +79,7 @@ def seeds() -> None:
 
 
 def main(minutes: float = 5) -> None:
-    cases = open_cases()
+    cases = [potsdam_case(), flair_case()]
     tuned = [measure(*case, minutes=minutes) for case in cases]
     # The same steps, however long they take, so these may share the machine.
     scratch = Parallel(2)(

@@ -1,7 +1,7 @@
 PYTHON ?= python3
 NEWEST_PYTHON ?= python3.12
 BIN := .venv/bin
-CHECKPOINTS := src/nds3d_hub/checkpoints
+CHECKPOINTS := nds3d_hub/checkpoints
 
 .PHONY: install demo test test-newest test-install lint docs cards
 

@@ -16,10 +16,12 @@ def test_the_wheel_is_small_and_whole(tmp_path):
         next(WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"]))
     )
     assert wheel.stat().st_size < 50e6
-    files = (path for path in (ROOT / "src").rglob("*") if path.is_file() and path.suffix != ".pyc")
+    files = (
+        path for path in (ROOT / "nds3d_hub").rglob("*") if path.is_file() and path.suffix != ".pyc"
+    )
     with zipfile.ZipFile(wheel) as archive:
         names = set(archive.namelist())
-    assert {path.relative_to(ROOT / "src").as_posix() for path in files} <= names
+    assert {path.relative_to(ROOT).as_posix() for path in files} <= names
     assert "nds3d_hub/py.typed" in names
     assert sum("/licenses/" in name for name in names) == 2
 
@@ -30,7 +32,7 @@ def test_every_import_is_declared():
     wanted = [*project["dependencies"], *extras["onnx"], *extras["dask"], "distributed"]
     declared = {re.match(r"[\w-]+", each)[0] for each in wanted}
     imported = set()
-    for path in (ROOT / "src").rglob("*.py"):
+    for path in (ROOT / "nds3d_hub").rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Import):
                 imported |= {alias.name.split(".")[0] for alias in node.names}

@@ -6,6 +6,8 @@ from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError, m
 
 FORMAT_VERSION = 2
 NO_DATA = 255
+# In a tensor: a band or a height that is not there. Only a model with optional inputs takes it.
+ABSENT = -9999.0
 MAX_SVM_CLASSES = 32
 
 Architecture = Literal[
@@ -54,6 +56,7 @@ class Inputs(Record):
             datum, or None.
         gsd_m: Pixel size, or None for that of the files.
         reference_colours: Each band's 2nd and 98th percentile to match, or None to keep colours.
+        optional: Whether any band, and the height, may be ``ABSENT``, pixel by pixel.
     """
 
     bands: tuple[str, ...] = Field(max_length=32)
@@ -61,6 +64,7 @@ class Inputs(Record):
     gsd_m: float | None = Field(default=None, ge=0.01, le=100)
     terrain: Terrain = Terrain()
     reference_colours: tuple[tuple[float, float], ...] | None = None
+    optional: bool = False
 
     @property
     def channels(self) -> int:

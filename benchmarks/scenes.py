@@ -8,7 +8,7 @@ import rasterio
 from affine import Affine
 
 from nds3d_hub.geo.grid import Box
-from nds3d_hub.geo.town import generate_town
+from nds3d_hub.town import generate_town
 
 TOWN_PX = 1024
 

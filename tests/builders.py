@@ -12,10 +12,10 @@ import shapely
 import torch
 from affine import Affine
 
-from nds3d_hub.geo.town import generate_town
 from nds3d_hub.hub import checkpoint
 from nds3d_hub.models import build
 from nds3d_hub.spec import Basis, Inputs, Licence, ModelSpec, Training
+from nds3d_hub.town import generate_town
 
 DOCS = Path(__file__).parents[1] / "docs"
 LITE = "segnet-lite-isprs-ndsm-irrg"

@@ -14,10 +14,10 @@ from rasterio.crs import CRS
 from torchgeo.datasets import GeoDataset
 
 from nds3d_hub.datasets.scenes import Sample
+from nds3d_hub.drawing import draw_panels
 from nds3d_hub.errors import InputError
 from nds3d_hub.geo.files import Source
 from nds3d_hub.geo.grid import Grid
-from nds3d_hub.geo.picture import draw_panels
 from nds3d_hub.geo.resample import resample
 from nds3d_hub.geo.scene import Scene
 from nds3d_hub.spec import Inputs

@@ -12,9 +12,9 @@ from torch import Tensor
 from torchgeo.datasets import NonGeoDataset
 
 from nds3d_hub.classes import Colour
+from nds3d_hub.drawing import draw_panels
 from nds3d_hub.geo.colour import ColourMatch, percentiles
 from nds3d_hub.geo.grid import Box
-from nds3d_hub.geo.picture import draw_panels
 from nds3d_hub.geo.scene import Scene
 from nds3d_hub.progress import progress
 from nds3d_hub.spec import NO_DATA, Inputs, Licence

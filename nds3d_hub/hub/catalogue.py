@@ -3,6 +3,7 @@
 import difflib
 import json
 import logging
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -20,6 +21,7 @@ logger = logging.getLogger(__name__)
 FOLDER = Path(__file__).parents[1] / "checkpoints"
 CONFIG, WEIGHTS, CARD = "config.json", "model.safetensors", "README.md"
 MAX_CONFIG_BYTES = 16 * 2**20
+DEFAULT_MODEL = "unet-flair-ndsm-rgb"
 
 
 def list_models() -> list[str]:
@@ -48,6 +50,13 @@ def locate(source: PathLike) -> Path:
     close = difflib.get_close_matches(str(source), list_models(), n=1)
     hint = f"Did you mean {close[0]}?" if close else "`nds3d list` shows the models."
     raise CheckpointError(f"{source} is neither a shipped model nor a folder. {hint}")
+
+
+def model_files(model: object) -> list[Path]:
+    """The files of a checkpoint that is given by name or by path, which no output may replace."""
+    if not isinstance(model, str | os.PathLike) or parse_address(model):
+        return []
+    return [locate(model) / name for name in (CONFIG, WEIGHTS, CARD)]
 
 
 def read_spec(source: PathLike) -> ModelSpec:

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from nds3d_hub.geo.picture import composite, draw_panels
+from nds3d_hub.drawing import composite, draw_panels
 from nds3d_hub.report.overview import Picture
 from nds3d_hub.spec import ModelSpec
 from nds3d_hub.training.history import Check, best_of

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from nds3d_hub.classes import Colours
-from nds3d_hub.geo.picture import NO_DATA_GREY, composite, paint
+from nds3d_hub.drawing import NO_DATA_GREY, composite, paint
 from nds3d_hub.hub import card
 from nds3d_hub.report.figures import training_curve
 from nds3d_hub.report.overview import Picture

@@ -7,8 +7,8 @@ import geopandas as gpd
 from rasterio.features import shapes
 from shapely.geometry import shape
 
-from nds3d_hub.geo.town import BANDS, BUILDING, Town, generate_town
 from nds3d_hub.outputs import PathLike, check_outputs, staged
+from nds3d_hub.town import BANDS, BUILDING, Town, generate_town
 from nds3d_hub.workflows.predict import Prediction, predict
 
 MODEL = "segnet-lite-isprs-ndsm-irrg"

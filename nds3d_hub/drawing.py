@@ -9,7 +9,6 @@ from matplotlib.patches import Patch
 from numpy.typing import NDArray
 
 from nds3d_hub.classes import Colours
-from nds3d_hub.geo.grid import Floats
 
 NO_DATA_GREY = (64, 64, 64)
 
@@ -21,7 +20,7 @@ def paint(classes: NDArray[Any], colours: Colours) -> NDArray[np.uint8]:
     return np.asarray(table[classes.astype(np.uint8)])
 
 
-def composite(image: Floats, bands: Sequence[str]) -> NDArray[np.uint8]:
+def composite(image: NDArray[np.float32], bands: Sequence[str]) -> NDArray[np.uint8]:
     """True colour where the bands allow it, and else the first three."""
     true_colour = {"red", "green", "blue"} <= set(bands)
     shown = ["red", "green", "blue"] if true_colour else [*bands, *bands, *bands][:3]
@@ -30,7 +29,7 @@ def composite(image: Floats, bands: Sequence[str]) -> NDArray[np.uint8]:
 
 
 def draw_panels(
-    image: Floats,
+    image: NDArray[np.float32],
     bands: Sequence[str],
     maps: Mapping[str, NDArray[Any]],
     classes: Sequence[str],

@@ -10,8 +10,6 @@ from affine import Affine
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from nds3d_hub.geo.grid import Floats, Labels
-
 BANDS = ("nir", "red", "green", "blue")
 ROAD, BUILDING, GRASS, TREE, CAR = range(5)
 BLOCK_M, STREET_M, PLOT_M = 63.0, 9.0, 18.0
@@ -26,9 +24,9 @@ class Town:
     """Bands from 1 to 255 in the order of ``BANDS``, heights in metres, and ISPRS classes."""
 
     image: NDArray[np.uint8]
-    dsm: Floats
-    dtm: Floats
-    labels: Labels
+    dsm: NDArray[np.float32]
+    dtm: NDArray[np.float32]
+    labels: NDArray[np.uint8]
     transform: Affine
     crs: str = "EPSG:25832"
 
@@ -50,7 +48,7 @@ def generate_town(rows: int = 768, columns: int = 768, gsd_m: float = 0.27, seed
     """Streets with cars, gabled houses, gardens and trees on a gentle hill, under a low sun."""
     rng = np.random.default_rng(seed)
 
-    def noise(size_m: float) -> Floats:
+    def noise(size_m: float) -> NDArray[np.float32]:
         field = ndimage.gaussian_filter(rng.standard_normal((rows, columns)), size_m / gsd_m)
         return np.asarray(field / field.std(), np.float32)
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from nds3d_hub.errors import InputError
-from nds3d_hub.geo.decode import HeightDecoder
 from nds3d_hub.geo.grid import Floats
+from nds3d_hub.geo.height_decode import HeightDecoder
 from nds3d_hub.geo.layer import Layer
 from nds3d_hub.geo.survey import Survey
 from nds3d_hub.geo.units import ASK_FOR_UNIT

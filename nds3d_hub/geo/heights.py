@@ -7,10 +7,10 @@ from rasterio.features import geometry_mask
 from rasterio.fill import fillnodata
 
 from nds3d_hub.errors import InputError
-from nds3d_hub.geo.decode import HeightDecoder
 from nds3d_hub.geo.files import RasterFile
 from nds3d_hub.geo.grid import Box, Flags, Floats, Grid
 from nds3d_hub.geo.height_checks import check_ndsm, check_pair, checked_sample, joined
+from nds3d_hub.geo.height_decode import HeightDecoder
 from nds3d_hub.geo.layer import Layer
 from nds3d_hub.geo.resample import resample
 from nds3d_hub.geo.survey import Survey

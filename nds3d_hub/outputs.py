@@ -1,9 +1,13 @@
-"""Writing files so that a failure leaves nothing under the final name."""
+"""Writing files so that nothing is lost: no input, no other job's result, and no older file.
 
+A command holds :func:`reserved` round all of its work, and writes each file in :func:`staged`.
+"""
+
+import hashlib
 import os
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from nds3d_hub.errors import InputError, OutputError
@@ -12,6 +16,7 @@ PathLike = str | os.PathLike[str]
 
 SCRATCH = ".nds3d-"
 GEOTIFF, GEOPACKAGE, PNG, HTML = (".tif", ".tiff"), (".gpkg",), (".png",), (".html", ".htm")
+SHAPEFILE_PARTS = (".shx", ".dbf", ".prj", ".cpg")
 
 
 def named_as(path: PathLike, endings: Sequence[str]) -> Path:
@@ -19,33 +24,140 @@ def named_as(path: PathLike, endings: Sequence[str]) -> Path:
     file = Path(path).expanduser()
     if file.suffix.lower() not in endings:
         raise InputError(f"{file} is written in the format {endings[0]}. End its name in that.")
-    return file
+    return in_utf8(file)
 
 
-def check_outputs(paths: Iterable[Path], overwrite: bool, inputs: Iterable[Path] = ()) -> None:
-    """Refuse, before any work is done, outputs that would replace a file or one another."""
-    sources = {path.resolve() for path in inputs}
-    seen: set[Path] = set()
+def in_utf8(path: Path) -> Path:
+    """A path, unless GDAL cannot be given it."""
+    try:
+        str(path.absolute()).encode()
+    except UnicodeEncodeError:
+        shown = os.fsencode(path.absolute()).decode(errors="backslashreplace")
+        raise OutputError(
+            f"{shown} has a name that is not UTF-8, which GDAL cannot write. Choose another."
+        ) from None
+    return path
+
+
+def _parts(path: Path) -> list[Path]:
+    """The files that a dataset of this name consists of."""
+    endings = SHAPEFILE_PARTS if path.suffix.lower() == ".shp" else ()
+    return [path, *(path.with_suffix(case(e)) for e in endings for case in (str.lower, str.upper))]
+
+
+def _sidecars(path: Path) -> list[Path]:
+    """What a GIS keeps for a file, and would apply to another of its name.
+
+    That is a raster's statistics, overviews and mask, a database's journal and a spatial index.
+    """
+    endings = (".aux.xml", ".ovr", ".msk", "-wal", "-shm", "-journal")
+    indexes = (".qix", ".sbn", ".sbx") if path.suffix.lower() == ".shp" else ()
+    return [*(path.with_name(path.name + e) for e in endings), *map(path.with_suffix, indexes)]
+
+
+def _identity(path: Path) -> object:
+    """Equal for all names of one file: links, and another case where the disk ignores it."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    # Some network drives number no files.
+    return (status.st_dev, status.st_ino) if status.st_ino else os.path.normcase(path.resolve())
+
+
+def _files_in(inputs: Iterable[object]) -> Iterator[Path]:
+    for each in inputs:
+        if isinstance(each, str | os.PathLike):
+            path = Path(each).expanduser()
+            yield from path.rglob("*") if os.path.isdir(path) else _parts(path)  # noqa: PTH112
+        elif isinstance(each, list | tuple):
+            yield from _files_in(each)
+
+
+def check_outputs(paths: Iterable[Path], overwrite: bool, inputs: Iterable[object] = ()) -> None:
+    """Refuse outputs that would replace an input, one another, or unasked any file."""
+    read = {_identity(path): path for path in _files_in(inputs)}
+    read.pop(None, None)
+    names: set[str] = set()
     for path in paths:
-        if path.resolve() in sources:
-            raise OutputError(f"{path} is one of the inputs. Choose another name for the output.")
-        if path.resolve() in seen:
+        for file in (*_parts(path), *_sidecars(path)):
+            if source := read.get(_identity(file)):
+                cause = "is one" if source == path else f"would replace {source}, which is one"
+                raise OutputError(f"{path} {cause} of the inputs. Choose another name for it.")
+        # On Windows and macOS, names that differ in case are one file.
+        name = os.path.realpath(path).casefold()
+        if name in names:
             raise OutputError(f"{path} is named for two outputs. Give each its own name.")
-        if path.is_dir():
-            raise OutputError(f"{path} is a folder. Name a file to write.")
-        if path.exists() and not overwrite:
-            raise OutputError(f"{path} exists. Choose another name, or pass --overwrite.")
-        seen.add(path.resolve())
+        names.add(name)
+        with _writing(path):
+            if path.is_dir():
+                raise OutputError(f"{path} is a folder. Name a file to write.")
+            if not overwrite and (found := next(filter(Path.exists, _parts(path)), None)):
+                raise OutputError(f"{found} exists. Choose another name, or pass --overwrite.")
+
+
+@contextmanager
+def reserved(
+    paths: Iterable[Path | None], overwrite: bool, inputs: Iterable[object] = ()
+) -> Iterator[None]:
+    """Refuse before any work what could not or must not be written, and keep other jobs off.
+
+    Args:
+        paths: The files that will be written. None is passed over.
+        inputs: All that the job reads: ``sources.files``, ``model_files(model)``, and other
+            arguments as the user gave them. A folder stands for its files and a shapefile for its
+            parts. What is no local path, such as None or a GeoDataFrame, is passed over.
+    """
+    files = [path for path in paths if path is not None]
+    check_outputs(files, overwrite, inputs)
+    with ExitStack() as stack:
+        for path in files:
+            stack.enter_context(_locked(path))
+        check_outputs(files, overwrite)  # Another job may have ended just now.
+        yield
+
+
+@contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    """The system frees the lock of a process that is killed."""
+    from filelock import FileLock, Timeout  # Imports asyncio, which `--help` need not wait for.
+
+    digest = hashlib.sha256(os.fsencode(path.name.casefold())).hexdigest()[:16]
+    file = path.with_name(f"{SCRATCH}{digest}.lock")
+    lock = FileLock(file, blocking=False)
+    with _writing(path):
+        new_folders = [folder for folder in path.parents if not folder.exists()]
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise OutputError(
+                f"Another job is writing {path}. Wait for it, or choose another name."
+            ) from None
+    try:
+        yield
+    finally:
+        lock.release()
+        with suppress(OSError):  # A folder that has got its files stays.
+            file.unlink(missing_ok=True)
+            for folder in new_folders:
+                folder.rmdir()
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise OutputError(f"Cannot write {path}: {error.strerror or error}.") from error
 
 
 @contextmanager
 def _scratch(path: Path) -> Iterator[Path]:
-    try:
+    with _writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=SCRATCH, dir=path.parent) as folder:
             yield Path(folder)
-    except OSError as error:
-        raise OutputError(f"Cannot write {path}: {error.strerror or error}.") from error
 
 
 def check_writable(path: Path) -> None:
@@ -56,13 +168,29 @@ def check_writable(path: Path) -> None:
 
 @contextmanager
 def staged(path: Path) -> Iterator[Path]:
-    """Yield a path in a scratch folder beside ``path``, and move the file there on success."""
+    """Yield a path in a scratch folder beside ``path``, and on success move the file there.
+
+    What is written beside the draft moves with it, and the old file's sidecars go.
+    """
     with _scratch(path) as folder:
-        yield folder / path.name
-        (folder / path.name).replace(path)
+        draft = folder / path.name
+        yield draft
+        # First, so that the old file stays whole if another program holds it open.
+        draft.replace(path)
+        for stale in (*_parts(path)[1:], *_sidecars(path)):
+            stale.unlink(missing_ok=True)
+        for companion in list(folder.iterdir()):
+            companion.replace(path.with_name(companion.name))
 
 
 def write_bytes(path: Path, content: bytes) -> None:
     """Write a whole file, or nothing."""
     with staged(path) as draft:
         draft.write_bytes(content)
+
+
+def remove(path: Path) -> None:
+    """Delete a file with its sidecars."""
+    with _writing(path):
+        for file in (path, *_sidecars(path)):
+            file.unlink(missing_ok=True)

@@ -48,8 +48,7 @@ class MapWriter(ExitStack):
         with ExitStack() as stack:
             drafts = {name: stack.enter_context(staged(path)) for name, path in paths.items()}
             if "out" in paths:
-                legend = stack.enter_context(staged(sidecar(paths["out"])))
-                legend.write_bytes(category_names(spec.classes))
+                sidecar(drafts["out"]).write_bytes(category_names(spec.classes))
 
             def forget_old_files(failure: type[BaseException] | None, *_: object) -> None:
                 for path in () if failure else paths.values():

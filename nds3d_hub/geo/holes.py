@@ -1,0 +1,50 @@
+"""Flaws of a surface: spikes, and holes that are small enough to fill. NaN stands for no data."""
+
+import numpy as np
+from scipy import ndimage
+
+from nds3d_hub.geo.grid import Flags, Floats
+
+# A bird, a cloud or a stray echo lies at least this far from nearly all pixels around it.
+SPIKE_M = 30
+SPIKE_REACH_PX = 2
+# The corner of a tower has a third of its neighbours on the roof, and a spike has fewer.
+MAX_SPIKE_COMPANY = 0.22
+
+
+def small_holes(missing: Flags, width_px: int) -> Flags:
+    """The missing pixels that lie in no empty square of that side, which is made odd.
+
+    The ground beyond a survey's edge is never among them, however close to the edge it lies.
+    """
+    width_px |= 1
+    cores = ndimage.minimum_filter(missing, width_px, mode="constant", cval=True)
+    return np.asarray(missing & ~ndimage.maximum_filter(cores, width_px, mode="constant"))
+
+
+def may_have_spikes(metres: Floats) -> bool:
+    """A quick test, which most windows fail."""
+    highest, lowest = np.fmax.reduce(metres, axis=None), np.fmin.reduce(metres, axis=None)
+    return bool(highest - lowest > SPIKE_M)
+
+
+def without_spikes(metres: Floats) -> Floats:
+    """Give each spike and each deep pit the median of the pixels around it."""
+    side = 2 * SPIKE_REACH_PX + 1
+    padded = np.pad(metres, SPIKE_REACH_PX, constant_values=np.nan)
+    windows = np.lib.stride_tricks.sliding_window_view(padded, (side, side))
+    suspect = np.zeros(metres.shape, bool)
+    for row in (0, side - 1):
+        for column in (0, side - 1):
+            suspect |= np.abs(windows[..., row, column] - metres) > SPIKE_M
+    rows, columns = suspect.nonzero()
+    around = windows[rows, columns].reshape(-1, side**2)
+    apart = np.abs(around - metres[rows, columns, None])
+    near, far = (apart <= SPIKE_M).sum(axis=1) - 1, (apart > SPIKE_M).sum(axis=1)
+    spike = near <= MAX_SPIKE_COMPANY * (near + far)
+    if not spike.any():
+        return metres
+    mended = metres.copy()
+    others = np.where(apart[spike] > SPIKE_M, around[spike], np.nan)
+    mended[rows[spike], columns[spike]] = np.nanmedian(others, axis=1)
+    return mended

@@ -43,8 +43,7 @@ def awkward(clean):
     like = Inputs(bands=IRRG, height="ndsm", gsd_m=0.13, reference_colours=REFERENCE)
     scene = Scene(clean.image, dsm=clean.dsm, like=like)
     whole = scene.read().image
-    for pool in blocks._POOLS.values():
-        pool.clear()
+    scene.cache = blocks.BlockCache(64)
     return pickle.loads(pickle.dumps(scene)), whole
 
 

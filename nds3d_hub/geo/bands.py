@@ -10,7 +10,8 @@ from nds3d_hub.geo.files import RasterFile
 from nds3d_hub.geo.grid import Box, Floats
 
 RGB = ("red", "green", "blue")
-_KNOWN = {*RGB, "nir", "ndsm", "alpha"}
+_NOT_COLOURS = ("alpha", "ndsm", "dsm", "dtm")
+_KNOWN = {*RGB, "nir", *_NOT_COLOURS}
 _ALIASES = {
     **{"r": "red", "g": "green", "b": "blue", "a": "alpha"},
     **dict.fromkeys(["ir", "infrared", "nearinfrared", "nearir"], "nir"),
@@ -27,6 +28,11 @@ def canonical(name: str) -> str:
 def parse_bands(bands: str | Sequence[str]) -> tuple[str, ...]:
     """Canonical names, from a list or from text with commas."""
     return tuple(map(canonical, bands.split(",") if isinstance(bands, str) else bands))
+
+
+def colour_bands(names: Sequence[str]) -> tuple[str, ...]:
+    """The names of the bands that hold neither transparency nor height."""
+    return tuple(name for name in names if name not in _NOT_COLOURS)
 
 
 def _is_transparency(file: RasterFile, band: int) -> bool:

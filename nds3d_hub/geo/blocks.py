@@ -2,8 +2,7 @@
 
 import threading
 import uuid
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -11,60 +10,70 @@ from cachetools import LRUCache
 
 from nds3d_hub.geo.grid import Box, Floats
 
-
-def _pool(megabytes: int) -> LRUCache[tuple[uuid.UUID, Box], Floats]:
-    return LRUCache(megabytes * 2**20, getsizeof=lambda block: block.nbytes)
+_Key = tuple[uuid.UUID, Box]
 
 
-# Memory is bounded for the process, not for each scene. Terrain is costly to redo and has its own.
-_POOLS = {"pixels": _pool(128), "terrain": _pool(64)}
-_LOCK = threading.Lock()
-_TURNS: "WeakValueDictionary[tuple[uuid.UUID, Box], threading.Lock]" = WeakValueDictionary()
+class BlockCache:
+    """The most recently used blocks, up to a size. A pickled one arrives empty."""
+
+    def __init__(self, megabytes: int) -> None:
+        self.megabytes = megabytes
+        self._blocks: LRUCache[_Key, Floats] = LRUCache(
+            megabytes * 2**20, getsizeof=lambda block: block.nbytes
+        )
+        self._lock = threading.Lock()
+        self._turns: WeakValueDictionary[_Key, threading.Lock] = WeakValueDictionary()
+
+    def __reduce__(self) -> str | tuple[type["BlockCache"], tuple[int]]:
+        shared = {id(PIXEL_CACHE): "PIXEL_CACHE", id(TERRAIN_CACHE): "TERRAIN_CACHE"}
+        return shared.get(id(self)) or (BlockCache, (self.megabytes,))
+
+    def get(self, key: _Key, compute: Callable[[Box], Floats]) -> Floats:
+        with self._lock:
+            turn = self._turns.setdefault(key, threading.Lock())
+        # Neighbouring tiles want the same blocks at the same time.
+        with turn:
+            with self._lock:
+                values = self._blocks.get(key)
+            if values is None:
+                values = np.ascontiguousarray(compute(key[1]))
+                with self._lock:
+                    self._blocks[key] = values
+        return values
 
 
-@contextmanager
-def roomy() -> Iterator[None]:
-    """Keep up to 2 GB of blocks for a while. Training comes back to each one again and again."""
-    usual = _POOLS["pixels"]
-    if usual.maxsize < 2**31:
-        _POOLS["pixels"] = _pool(2048)
-    try:
-        yield
-    finally:
-        _POOLS["pixels"] = usual
+# Scenes share these unless they are given their own, so memory does not grow with their number.
+# Terrain is costly to redo, and must not be pushed out by pixels.
+PIXEL_CACHE = BlockCache(128)
+TERRAIN_CACHE = BlockCache(64)
+# Training comes back to each block again and again.
+TRAINING_CACHE_MB = 2048
 
 
 class Blocks:
     """A raster over ``extent`` whose blocks are computed on demand, and kept for a while."""
 
-    def __init__(self, extent: Box, size_px: int, channels: int, pool: str = "pixels") -> None:
+    def __init__(
+        self, extent: Box, size_px: int, channels: int, cache: BlockCache = PIXEL_CACHE
+    ) -> None:
         self.extent = extent
         self.size_px = size_px
         self.channels = channels
-        self.pool = pool
+        self.cache = cache
         self._key = uuid.uuid4()
 
-    def read(self, box: Box, compute: Callable[[Box], Floats]) -> Floats:
-        """Any window, with NaN outside the extent."""
-        result = np.full((self.channels, *box.shape), np.nan, np.float32)
+    def read(
+        self, box: Box, compute: Callable[[Box], Floats], cache: BlockCache | None = None
+    ) -> Floats:
+        """Any window, with NaN outside the extent. ``cache`` stands in for its own."""
         inside = box.clipped(self.extent)
+        result = np.empty((self.channels, *box.shape), np.float32)
+        if inside != box:
+            result.fill(np.nan)
         if inside.empty:
             return result
         for block in inside.snapped(self.size_px).clipped(self.extent).tiles(self.size_px):
             part = block.clipped(box)
-            result[:, *part.within(box)] = self._block(block, compute)[:, *part.within(block)]
+            values = (cache or self.cache).get((self._key, block), compute)
+            result[:, *part.within(box)] = values[:, *part.within(block)]
         return result
-
-    def _block(self, block: Box, compute: Callable[[Box], Floats]) -> Floats:
-        key = self._key, block
-        with _LOCK:
-            turn = _TURNS.setdefault(key, threading.Lock())
-        # Neighbouring tiles want the same blocks at the same time.
-        with turn:
-            with _LOCK:
-                values = _POOLS[self.pool].get(key)
-            if values is None:
-                values = np.ascontiguousarray(compute(block))
-                with _LOCK:
-                    _POOLS[self.pool][key] = values
-        return values

@@ -34,6 +34,10 @@ def full_scale(pixels: Floats) -> float:
     return next((scale for scale in _FULL_SCALES if top <= 1.2 * scale), top)
 
 
+def empty_histogram(bands: int) -> Histogram:
+    return np.zeros((bands, _BINS))
+
+
 def histogram(pixels: Floats, weight: float) -> Histogram:
     """Count pixels (bands x N, 0 to 255), each standing for ``weight`` pixels of the scene."""
     # Pure black and pure white are what the borders of mosaics are painted with.
@@ -63,26 +67,35 @@ class ColourMatch:
     def between(
         cls, own: Sequence[tuple[float, float]], reference: Sequence[tuple[float, float]]
     ) -> "ColourMatch":
-        (low, high), (target_low, target_high) = np.transpose(own), np.transpose(reference)
-        gains = np.clip((target_high - target_low) / np.maximum(high - low, 1), MIN_GAIN, MAX_GAIN)
-        # Bands that disagree too much are held back towards the one that changes least.
-        calmest = gains[np.abs(np.log(gains)).argmin()]
-        lowest = np.clip(gains.min(), calmest / MAX_GAIN_RATIO, None)
-        gains = np.clip(gains, lowest, lowest * MAX_GAIN_RATIO)
-        black = np.clip(target_low, low - MAX_BLACK_SHIFT, low + MAX_BLACK_SHIFT)
-        offsets = black - low * gains
-
-        exposure = np.exp(np.log(target_high / np.maximum(high, 1)).mean()).clip(MIN_GAIN, MAX_GAIN)
-        cast = max(
-            np.interp(np.ptp(np.log(gains)), NATURAL_GAIN_SPREAD, (0, 1)),
-            np.interp(np.abs(target_low - exposure * low).max(), NATURAL_BLACK_SHIFT, (0, 1)),
-            # A band that is burnt out says nothing of the exposure.
-            float(high.max() >= BURNT_OUT),
-        )
-        gains = exposure + cast * (gains - exposure)
-        return cls(tuple(gains.tolist()), tuple((cast * offsets).tolist()))
+        """A band that is absent, and so has the percentiles (0, 0), is left as it is."""
+        there = np.array([high > 0 for _, high in own])
+        gains, offsets = np.ones(len(own)), np.zeros(len(own))
+        if there.any():
+            gains[there], offsets[there] = _lines(np.array(own)[there], np.array(reference)[there])
+        return cls(tuple(gains.tolist()), tuple(offsets.tolist()))
 
     def apply(self, bands: Floats) -> None:
         """Match bands x rows x columns in place."""
         bands *= np.array(self.gains, np.float32)[:, None, None]
         bands += np.array(self.offsets, np.float32)[:, None, None]
+
+
+def _lines(own: Histogram, reference: Histogram) -> tuple[Histogram, Histogram]:
+    (low, high), (target_low, target_high) = np.transpose(own), np.transpose(reference)
+    gains = np.clip((target_high - target_low) / np.maximum(high - low, 1), MIN_GAIN, MAX_GAIN)
+    # Bands that disagree too much are held back towards the one that changes least.
+    calmest = gains[np.abs(np.log(gains)).argmin()]
+    lowest = np.clip(gains.min(), calmest / MAX_GAIN_RATIO, None)
+    gains = np.clip(gains, lowest, lowest * MAX_GAIN_RATIO)
+    black = np.clip(target_low, low - MAX_BLACK_SHIFT, low + MAX_BLACK_SHIFT)
+    offsets = black - low * gains
+
+    exposure = np.exp(np.log(target_high / np.maximum(high, 1)).mean()).clip(MIN_GAIN, MAX_GAIN)
+    cast = max(
+        np.interp(np.ptp(np.log(gains)), NATURAL_GAIN_SPREAD, (0, 1)),
+        np.interp(np.abs(target_low - exposure * low).max(), NATURAL_BLACK_SHIFT, (0, 1)),
+        # A band that is burnt out says nothing of the exposure.
+        float(high.max() >= BURNT_OUT),
+    )
+    gains = exposure + cast * (gains - exposure)
+    return gains, cast * offsets

@@ -2,28 +2,31 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from scipy import ndimage
 
+from nds3d_hub.geo.bands import colour_bands
 from nds3d_hub.geo.files import RasterFile
 from nds3d_hub.geo.grid import Box, Flags, Floats
+from nds3d_hub.geo.locations import Location
 
 UNTAGGED_NODATA = (-99999, -32768, -32767, -9999)
 COLLAR_PX = 15
+
+Names = Mapping[Location, tuple[str, ...]]
 
 
 @dataclass(frozen=True)
 class ImageDecoder:
     """Picks ``wanted`` from files whose bands are named as in ``names``."""
 
-    names: Mapping[Path, tuple[str, ...]]
+    names: Names
     wanted: tuple[str, ...]
 
     def __call__(self, file: RasterFile, box: Box) -> Floats:
         names = self.names[file.path]
-        colours = [band for band, name in enumerate(names) if name not in ("alpha", "ndsm")]
+        colours = [band for band, name in enumerate(names) if name in colour_bands(names)]
         picked = [colours.index(names.index(name)) for name in self.wanted] or [0]
         stored = file.read(colours, box)
         # One band at the nodata value is a dark or a bright pixel. A hole has all of them there.

@@ -1,71 +1,105 @@
-"""The image of a scene: its bands by name, on a scale of 0 to 255."""
+"""The image of a scene: its files, and their bands by name."""
 
 from collections.abc import Sequence
-from pathlib import Path
+from functools import cached_property
 
 from nds3d_hub.errors import InputError, MissingInputError
-from nds3d_hub.geo.bands import RGB, ask_for_bands, looks_like_false_colour
-from nds3d_hub.geo.decode import ImageDecoder
+from nds3d_hub.geo.bands import (
+    RGB,
+    ask_for_bands,
+    colour_bands,
+    looks_like_false_colour,
+    name_bands,
+)
+from nds3d_hub.geo.decode import ImageDecoder, Names
 from nds3d_hub.geo.files import RasterFile
 from nds3d_hub.geo.layer import Layer
 from nds3d_hub.geo.survey import check_size, survey
-
-Names = dict[Path, tuple[str, ...]]
-
-
-def colour_bands(names: Sequence[str]) -> tuple[str, ...]:
-    """The names of the bands that hold neither transparency nor height."""
-    return tuple(name for name in names if name not in ("alpha", "ndsm"))
+from nds3d_hub.spec import Inputs
 
 
-def open_image(
-    files: list[RasterFile],
-    names: Names,
-    wanted: tuple[str, ...] | None,
-    has_height: bool,
-    max_side_px: int,
-) -> tuple[Layer, tuple[str, ...]]:
-    """The layer of the ``wanted`` bands, or of all for None, and their names.
+class Imagery:
+    """The tiles of one image.
 
-    With no band wanted the layer has one channel, which only says where there is data.
+    Attributes:
+        names: Each file's bands. A name is empty where neither the user nor the file says it.
     """
-    for file in files:
-        if not colour_bands(names[file.path]):
-            raise InputError(f"{file.path} holds no colour band. Give a height as ndsm or dsm.")
-        if file.dtype != files[0].dtype:
-            raise InputError(
-                f"{files[0].path} is {files[0].dtype} but {file.path} is {file.dtype}. The tiles "
-                "of one image must be stored alike."
+
+    def __init__(
+        self, files: list[RasterFile], given: Sequence[str] | None, max_side_px: int
+    ) -> None:
+        self.files, self.max_side_px = files, max_side_px
+        self.names = {file.path: name_bands(file, given) for file in files}
+        for file in files:
+            if not colour_bands(self.names[file.path]):
+                raise InputError(f"{file.path} holds no colour band. Give a height as ndsm or dsm.")
+            if file.dtype != files[0].dtype:
+                raise InputError(
+                    f"{files[0].path} is {files[0].dtype} but {file.path} is {file.dtype}. The "
+                    "tiles of one image must be stored alike."
+                )
+        self._unnamed = [file for file in files if not any(colour_bands(self.names[file.path]))]
+
+    @property
+    def bands(self) -> tuple[str, ...]:
+        """The bands that every tile holds."""
+        return _common(self._completed)
+
+    @property
+    def named_bands(self) -> tuple[str, ...]:
+        """Those of them that are known without a look at the pixels."""
+        return _common(self.names)
+
+    def find(self, name: str) -> list[tuple[RasterFile, int]]:
+        """The files that have a band of this name, each with its number."""
+        holding = [file for file in self.files if name in self.names[file.path]]
+        return [(file, self.names[file.path].index(name)) for file in holding]
+
+    def open(self, inputs: Inputs, has_height: bool) -> tuple[Layer, tuple[str, ...]]:
+        """The layer of the bands that are wanted and there, and their names.
+
+        With no band wanted the layer has one channel, which only says where there is data.
+        """
+        if not inputs.bands:
+            return Layer(self.files, ImageDecoder(self.names, ()), 1), ()
+        others = [name for name in inputs.bands if name not in RGB]
+        if self._unnamed and others and not inputs.optional:
+            count = len(colour_bands(self.names[self._unnamed[0].path]))
+            raise ask_for_bands(
+                self._unnamed[0], count, f", and the model needs {', '.join(others)}"
             )
-    unnamed = [file for file in files if not any(colour_bands(names[file.path]))]
-    if unnamed and wanted != ():
-        names = names | _assume_rgb(unnamed, names, wanted, max_side_px)
-    if wanted is None:
-        wanted = tuple(filter(None, colour_bands(names[files[0].path])))
-    for file in files:
-        held = tuple(filter(None, colour_bands(names[file.path])))
-        if missing := [name for name in wanted if name not in held]:
-            raise MissingInputError(
-                f"{file.path} holds {', '.join(held)}, but the model also needs "
-                f"{', '.join(missing)}.",
-                held,
-                has_height,
-            )
-    return Layer(files, ImageDecoder(names, wanted), max(len(wanted), 1)), wanted
+        wanted = inputs.bands
+        if inputs.optional:
+            wanted = tuple(name for name in wanted if name in self.bands) or wanted
+        for file in self.files:
+            held = tuple(filter(None, colour_bands(self._completed[file.path])))
+            if missing := [name for name in wanted if name not in held]:
+                needs = "takes only" if inputs.optional else "also needs"
+                raise MissingInputError(
+                    f"{file.path} holds {', '.join(held)}, but the model {needs} "
+                    f"{', '.join(missing)}.",
+                    held,
+                    has_height,
+                )
+        return Layer(self.files, ImageDecoder(self._completed, wanted), len(wanted)), wanted
+
+    @cached_property
+    def _completed(self) -> Names:
+        """Three bands without names are true colour, unless their pixels say otherwise."""
+        if not self._unnamed:
+            return self.names
+        for file in self._unnamed:
+            if (count := len(colour_bands(self.names[file.path]))) != 3:
+                raise ask_for_bands(file, count)
+        assumed = {file.path: RGB + self.names[file.path][3:] for file in self._unnamed}
+        layer = Layer(self._unnamed, ImageDecoder(assumed, RGB), 3)
+        check_size(layer, layer.grid, self.max_side_px)
+        pixels = survey(layer, layer.grid).pixels
+        if pixels.size and looks_like_false_colour(pixels):
+            raise ask_for_bands(self._unnamed[0], 3, ", and they look like false colour")
+        return {**self.names, **assumed}
 
 
-def _assume_rgb(
-    files: list[RasterFile], names: Names, wanted: tuple[str, ...] | None, max_side_px: int
-) -> Names:
-    for file in files:
-        if (count := len(colour_bands(names[file.path]))) != 3:
-            raise ask_for_bands(file, count)
-    if others := [name for name in wanted or () if name not in RGB]:
-        raise ask_for_bands(files[0], 3, f", and the model needs {', '.join(others)}")
-    assumed = {file.path: RGB + names[file.path][3:] for file in files}
-    layer = Layer(files, ImageDecoder(assumed, RGB), 3)
-    check_size(layer, layer.grid, max_side_px)
-    pixels = survey(layer, layer.grid).pixels
-    if pixels.size and looks_like_false_colour(pixels):
-        raise ask_for_bands(files[0], 3, ", and they look like false colour")
-    return assumed
+def _common(names: Names) -> tuple[str, ...]:
+    first, *others = names.values()
+    return tuple(n for n in colour_bands(first) if n and all(n in each for each in others))

@@ -5,9 +5,10 @@ from typing import Protocol, runtime_checkable
 
 import numpy as np
 import shapely
+from rasterio.features import geometry_mask
 
 from nds3d_hub.geo.files import RasterFile
-from nds3d_hub.geo.grid import Box, Floats, Grid
+from nds3d_hub.geo.grid import Box, Flags, Floats, Grid
 from nds3d_hub.geo.resample import resample
 
 # Turns a window of a file into channels x rows x columns, with NaN for no data.
@@ -81,6 +82,13 @@ class Layer:
         """The numbers of the files that reach into ``grid``."""
         outline = grid.cut(grid.box.grown(margin_px)).outline(self.grid)
         return sorted(self._index.query(outline).tolist())
+
+    def covers(self, grid: Grid) -> Flags:
+        """Where ``grid`` lies within the files, whether they have data there or not."""
+        outlines = [self.files[number].grid.outline(grid) for number in self.files_near(grid)]
+        if not outlines:
+            return np.zeros(grid.shape, bool)
+        return np.asarray(geometry_mask(outlines, grid.shape, (1, 0, 0, 0, 1, 0), invert=True))
 
     def read(self, grid: Grid, nearest: bool = False) -> Floats:
         """The layer on ``grid``, with NaN where it has no data."""

@@ -9,7 +9,7 @@ from dsm2dtm.algorithm import dsm_to_dtm
 from dsm2dtm.tiling import halo_pixels
 from scipy import ndimage
 
-from nds3d_hub.geo.blocks import Blocks
+from nds3d_hub.geo.blocks import TERRAIN_CACHE, Blocks
 from nds3d_hub.geo.grid import Box, Floats, Grid
 from nds3d_hub.geo.layer import Layer
 from nds3d_hub.geo.resample import resample
@@ -33,7 +33,7 @@ class EstimatedTerrain:
         self.dsm = dsm
         self.settings = settings
         self.grid = dsm.grid.upright(settings.gsd_m)
-        self._blocks = Blocks(self.grid.box, TILE_PX, channels=1, pool="terrain")
+        self._blocks = Blocks(self.grid.box, TILE_PX, channels=1, cache=TERRAIN_CACHE)
 
     def read(self, grid: Grid) -> Floats:
         box = grid.box_in(self.grid).grown(2).clipped(self.grid.box)

@@ -9,7 +9,7 @@ from torch.utils.data import DataLoader, default_collate
 
 from nds3d_hub.datasets.crops import RandomCrops
 from nds3d_hub.datasets.scenes import Sample
-from nds3d_hub.geo.blocks import roomy
+from nds3d_hub.geo.blocks import TRAINING_CACHE_MB, BlockCache
 from nds3d_hub.inference.threads import in_order, thread_pool
 
 
@@ -41,7 +41,12 @@ class Batches:
             yield from DataLoader(self.crops, batch_sampler=map(list, numbers), num_workers=workers)
             return
         # On a CPU one thread keeps up, and shares the cache of blocks.
-        with roomy(), thread_pool(1, 1) as pool:
+        scenes = self.crops.ground.scenes
+        if scenes[0].cache.megabytes < TRAINING_CACHE_MB:
+            cache = BlockCache(TRAINING_CACHE_MB)
+            for scene in scenes:
+                scene.cache = cache
+        with thread_pool(1, 1) as pool:
             yield from in_order(pool, self._batch, numbers, ahead=2)
 
     def _batch(self, numbers: range) -> Sample:

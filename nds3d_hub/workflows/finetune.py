@@ -11,8 +11,7 @@ from nds3d_hub.datasets import City, SceneDataset
 from nds3d_hub.errors import InputError
 from nds3d_hub.evaluation.evaluate import Scored
 from nds3d_hub.evaluation.legend import common_legend
-from nds3d_hub.geo.blocks import roomy
-from nds3d_hub.geo.files import Source, close_files
+from nds3d_hub.geo.files import Source
 from nds3d_hub.geo.labels.rasters import Names
 from nds3d_hub.hub import card, checkpoint
 from nds3d_hub.hub.catalogue import CARD, CONFIG, WEIGHTS, suggesting_a_model
@@ -29,7 +28,6 @@ from nds3d_hub.training.timed import Contest
 USED_SHARE = 0.97
 
 
-@roomy()
 def finetune(
     model: HubModel | PathLike,
     dataset: SceneDataset | None = None,
@@ -86,34 +84,29 @@ def finetune(
     files = {name: value for name, value in files.items() if value is not None}
     if dataset is not None and files:
         raise InputError(f"Give a dataset or files, not both: leave out {', '.join(files)}.")
-    try:
-        with suggesting_a_model():
-            if dataset is None:
-                dataset = City(**files, name=city or folder.resolve().name)
-            run = FineTuning(parent, dataset, from_scratch, seed, device)
-        for path in outputs:
-            check_writable(path)
-        contest = Contest(run.score, started, started + 60 * minutes * USED_SHARE)
-        before = run.score_parent()
-        best, recipe = run.train(contest, steps)
-        options = files | {"minutes": minutes, "steps": steps, "from_scratch": from_scratch}
-        command = _command(parent.spec.name, options | {"seed": seed, "out": folder})
-        weights = checkpoint.pack(best)
-        spec = run.finished(best, weights, before, recipe, command, city or dataset.city)
-        tuned = checkpoint.unpack(spec, weights)
-        pictures: list[Picture] = []
+    with suggesting_a_model():
+        if dataset is None:
+            dataset = City(**files, name=city or folder.resolve().name)
+        run = FineTuning(parent, dataset, from_scratch, seed, device)
+    for path in outputs:
+        check_writable(path)
+    contest = Contest(run.score, started, started + 60 * minutes * USED_SHARE)
+    before = run.score_parent()
+    best, recipe = run.train(contest, steps)
+    options = files | {"minutes": minutes, "steps": steps, "from_scratch": from_scratch}
+    command = _command(parent.spec.name, options | {"seed": seed, "out": folder})
+    weights = checkpoint.pack(best)
+    spec = run.finished(best, weights, before, recipe, command, city or dataset.city)
+    tuned = checkpoint.unpack(spec, weights)
+    pictures: list[Picture] = []
 
-        def watch(scored: Scored) -> None:
-            overview = Overview(scored.scene, scored.grid, scored.piece.box)
-            overview.add(scored.piece, scored.labels)
-            pictures.append(overview.picture)
+    def watch(scored: Scored) -> None:
+        overview = Overview(scored.scene, scored.grid, scored.piece.box)
+        overview.add(scored.piece, scored.labels)
+        pictures.append(overview.picture)
 
-        # Scored as stored, after the rounding to float16.
-        tuned.spec = spec.model_copy(
-            update={"scores": (run.score(tuned, watch if page else None),)}
-        )
-    finally:
-        close_files()
+    # Scored as stored, after the rounding to float16.
+    tuned.spec = spec.model_copy(update={"scores": (run.score(tuned, watch if page else None),)})
     checkpoint.save(folder, tuned.spec, weights)
     if page:
         colours = common_legend(dataset, tuned.spec).colours

@@ -14,7 +14,7 @@ import shapely
 from nds3d_hub import __version__
 from nds3d_hub.errors import BrokenTilesError, InputError, OutputError
 from nds3d_hub.geo.bands import parse_bands
-from nds3d_hub.geo.files import RasterFile, close_files, describe, list_files, opened
+from nds3d_hub.geo.files import RasterFile, describe, list_files, opened
 from nds3d_hub.geo.grid import Grid
 from nds3d_hub.geo.layer import Layer
 from nds3d_hub.geo.scene import Scene
@@ -67,7 +67,7 @@ class FolderJob:
         self.inputs: dict[str, Any] = inputs | {"max_side_px": MAX_TILED_SIDE_PX}
         self.inputs["bands"] = inputs["bands"] and parse_bands(inputs["bands"])
         self.paths = {
-            role: [path.absolute() for path in list_files(inputs[role])]
+            role: [file.local for file in list_files(inputs[role]) if file.local]
             for role in ROLES
             if inputs[role] is not None
         }
@@ -205,7 +205,7 @@ class FolderJob:
                 file.grid.outline(grid)
                 for layer in layers
                 for file in layer.files
-                if file.path in mended
+                if file.path.local in mended
             ]
         )
         return [
@@ -222,7 +222,6 @@ class FolderJob:
         }
         if len(left) < len(self.tiles):
             logger.info("Resuming: %d of %d tiles are left.", len(left), len(self.tiles))
-        close_files()
         units = plan_units(self.scene, self.tiles)
         units = [Unit(u.grid, {n: box for n, box in u.tiles.items() if n in left}) for u in units]
         return [unit for unit in units if unit.tiles]

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from nds3d_hub.geo.files import Source, close_files
+from nds3d_hub.geo.files import Source
 from nds3d_hub.geo.scene import Scene
 from nds3d_hub.geo.survey import covered_cells
 from nds3d_hub.geo.writing import CogWriter, forget_sidecars
@@ -27,18 +27,15 @@ def write_ndsm(
     """
     path = named_as(out, GEOTIFF)
     check_outputs([path], overwrite)
-    try:
-        scene = Scene(dsm=dsm, dtm=dtm, gsd=gsd, height_unit=height_unit)
-        check_outputs([path], overwrite, scene.paths)
-        grid, heights = scene.source_grid, scene.heights
-        assert heights is not None
-        with staged(path) as draft:
-            with CogWriter(draft, grid, ["ndsm"], unit="metre", SOURCE=heights.source) as writer:
-                for box in progress(covered_cells(scene.lead, grid, 1024), "nDSM", unit="tile"):
-                    metres = np.maximum(heights.measured(grid.cut(box)), 0)
-                    metres[~heights.covers(grid.cut(box))] = np.nan
-                    writer.write(box, metres[None])
-            forget_sidecars(path)
-    finally:
-        close_files()
+    scene = Scene(dsm=dsm, dtm=dtm, gsd=gsd, height_unit=height_unit)
+    check_outputs([path], overwrite, scene.paths)
+    grid, heights = scene.source_grid, scene.heights
+    assert heights is not None
+    with staged(path) as draft:
+        with CogWriter(draft, grid, ["ndsm"], unit="metre", SOURCE=heights.source) as writer:
+            for box in progress(covered_cells(scene.lead, grid, 1024), "nDSM", unit="tile"):
+                metres = np.maximum(heights.measured(grid.cut(box)), 0)
+                metres[~heights.covers(grid.cut(box))] = np.nan
+                writer.write(box, metres[None])
+        forget_sidecars(path)
     return path

@@ -9,7 +9,7 @@ from typing import Any
 
 from nds3d_hub.classes import BUILDING, number_of
 from nds3d_hub.errors import InputError
-from nds3d_hub.geo.files import Source, close_files
+from nds3d_hub.geo.files import Source
 from nds3d_hub.geo.scene import Scene
 from nds3d_hub.geo.writing import forget_sidecars
 from nds3d_hub.hub.catalogue import suggesting_a_model
@@ -110,24 +110,21 @@ def predict(
     _check_wishes(loaded.spec, files, folder is not None, scheduler)
     inputs: dict[str, Any] = {"image": image, "dsm": dsm, "dtm": dtm, "ndsm": ndsm, "bands": bands}
     inputs |= {"gsd": gsd, "height_unit": height_unit, "match_colours": match_colours}
-    try:
-        with suggesting_a_model():
-            if folder is None:
-                engine = Engine(loaded, device, exact=exact)
-                scene = Scene(**inputs, like=loaded.spec)
-                check_outputs(files.values(), overwrite, scene.paths)
-                all_layers = bool(files.keys() & {"probabilities", "relative_height", "surface"})
-                pieces = engine.sweep(scene, scene.source_grid, all_layers=all_layers)
-                return _write(pieces, scene, loaded.spec, files, inputs)
-            job = FolderJob(loaded, folder, inputs, bool(buildings), overwrite)
-            check_outputs(files.values(), overwrite, job.files)
-            job.run(scheduler, device, exact)
-            if not files and (area_m2 := job.area_m2()):
-                return Prediction({"out": folder / MOSAIC}, area_m2)
-            written = _write(job.replay(), job.scene, loaded.spec, files, job.inputs)
-            return Prediction({"out": folder / MOSAIC} | files, written.area_m2, written.buildings)
-    finally:
-        close_files()
+    with suggesting_a_model():
+        if folder is None:
+            engine = Engine(loaded, device, exact=exact)
+            scene = Scene(**inputs, like=loaded.spec)
+            check_outputs(files.values(), overwrite, scene.paths)
+            all_layers = bool(files.keys() & {"probabilities", "relative_height", "surface"})
+            pieces = engine.sweep(scene, scene.source_grid, all_layers=all_layers)
+            return _write(pieces, scene, loaded.spec, files, inputs)
+        job = FolderJob(loaded, folder, inputs, bool(buildings), overwrite)
+        check_outputs(files.values(), overwrite, job.files)
+        job.run(scheduler, device, exact)
+        if not files and (area_m2 := job.area_m2()):
+            return Prediction({"out": folder / MOSAIC}, area_m2)
+        written = _write(job.replay(), job.scene, loaded.spec, files, job.inputs)
+        return Prediction({"out": folder / MOSAIC} | files, written.area_m2, written.buildings)
 
 
 def _check_wishes(

@@ -10,7 +10,7 @@ from nds3d_hub.datasets.archives import Unpacker
 from nds3d_hub.datasets.download import download
 from nds3d_hub.datasets.urban3d import FOLDERS
 from nds3d_hub.errors import DatasetError, InputError
-from nds3d_hub.geo.files import close_files, describe
+from nds3d_hub.geo.files import describe
 from nds3d_hub.progress import progress
 
 URBAN3D_PREFIX = "Hosted-Datasets/Urban_3D_Challenge/"
@@ -135,7 +135,6 @@ def _check(dataset: TileDataset) -> None:
             file.read(range(file.count), file.grid.box)
         except InputError:
             damaged.append(str(path))
-    close_files()
     if damaged:
         raise DatasetError(
             "These files are damaged. Delete them, and run this again:\n  " + "\n  ".join(damaged)

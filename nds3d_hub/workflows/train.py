@@ -10,7 +10,6 @@ from typing import Any
 from nds3d_hub.datasets import DatasetNotFoundError, TileDataset
 from nds3d_hub.datasets.ground import LabelledGround
 from nds3d_hub.datasets.selection import open_selection
-from nds3d_hub.geo.blocks import roomy
 from nds3d_hub.hub import checkpoint
 from nds3d_hub.hub.catalogue import CARD, CONFIG, WEIGHTS
 from nds3d_hub.inference.device import choose_device
@@ -26,7 +25,6 @@ from nds3d_hub.workflows.evaluate import evaluate
 logger = logging.getLogger(__name__)
 
 
-@roomy()
 def train(
     recipe: PathLike,
     *,

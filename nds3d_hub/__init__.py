@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from nds3d_hub import errors
 
 if TYPE_CHECKING:
+    from nds3d_hub.datasets import register_dataset
     from nds3d_hub.geo.scene import Scene
     from nds3d_hub.hub.catalogue import list_models
     from nds3d_hub.hub.checkpoint import load
@@ -34,6 +35,7 @@ _HOMES = {
     "load": "hub.checkpoint",
     "predict": "workflows.predict",
     "publish": "hub.publish",
+    "register_dataset": "datasets",
     "segnet": "models",
     "svm5x5": "models",
     "train": "workflows.train",
@@ -54,6 +56,7 @@ __all__ = [
     "load",
     "predict",
     "publish",
+    "register_dataset",
     "segnet",
     "svm5x5",
     "train",

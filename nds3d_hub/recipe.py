@@ -31,9 +31,15 @@ Table = dict[str, Any]
 
 
 class Selection(Record):
-    """Tiles of a dataset: a list, a split, or for Urban3D a city."""
+    """Tiles of a dataset: a list, a split, or for Urban3D a city.
 
-    dataset: Literal["vaihingen", "potsdam", "urban3d", "flair"]
+    Attributes:
+        dataset: Its registered name.
+        folder: Its folder under the root, if that has another name than the dataset.
+    """
+
+    dataset: str
+    folder: str | None = None
     tiles: tuple[int | str, ...] | None = None
     split: str | None = None
     city: str | None = None

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Argument, Context, Option
 
@@ -52,8 +52,11 @@ def evaluate(
     context: Context,
     model: o.Model,
     dataset: Annotated[
-        Literal["vaihingen", "potsdam", "urban3d", "flair"] | None,
-        Option(case_sensitive=False, help="A benchmark. For your own files, give --labels."),
+        str | None,
+        Option(
+            help="vaihingen, potsdam, urban3d, flair, drone, or one that an installed package "
+            "adds. For your own files, give --labels."
+        ),
     ] = None,
     root: Annotated[Path | None, Option(help="The benchmark's folder, or its parent.")] = None,
     tiles: Annotated[
@@ -88,7 +91,7 @@ def evaluate(
 ) -> None:
     """Score a model on a benchmark or on your own labels, and print the protocol."""
     from nds3d_hub.datasets import City, SceneDataset
-    from nds3d_hub.datasets.selection import open_selection
+    from nds3d_hub.datasets.selection import dataset_class, open_selection
     from nds3d_hub.hub.checkpoint import record_score
 
     given = o.given(context)
@@ -97,6 +100,7 @@ def evaluate(
     opened: SceneDataset
     if dataset and root and not files:
         chosen = tuple(tiles.split(",")) if tiles else None
+        split = split or dataset_class(dataset).scored_split
         selection = Selection(dataset=dataset, tiles=chosen, split=split, city=city)
         opened = open_selection(selection, root, like=loaded.spec, match_colours=False)
     elif labels and not (dataset or root or tiles or split):

@@ -4,6 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import Any, ClassVar, TypedDict
@@ -12,8 +13,11 @@ from pydantic import ValidationError
 
 from nds3d_hub.datasets.errors import DatasetNotFoundError
 from nds3d_hub.datasets.scenes import Sample, SceneDataset, Scenes, View
-from nds3d_hub.errors import InputError
+from nds3d_hub.errors import InputError, MissingInputError
 from nds3d_hub.geo.bands import parse_bands
+from nds3d_hub.geo.files import describe
+from nds3d_hub.geo.identity import ground_of
+from nds3d_hub.geo.like import Like, inputs_of
 from nds3d_hub.outputs import PathLike
 from nds3d_hub.spec import HeightKind, Inputs, explain
 
@@ -25,7 +29,7 @@ class Options(TypedDict, total=False):
     bands: str | Sequence[str] | None
     height: str | None
     gsd: float | None
-    like: Inputs | None
+    like: Like | None
     match_colours: bool
     transforms: Callable[[Sample], Sample] | None
 
@@ -60,14 +64,16 @@ class TileDataset(SceneDataset):
         bands: Band names. An empty list gives the height alone.
         height: ``ndsm``, ``dsm`` or None.
         gsd: The pixel size in metres to resample to. By default that of the files.
-        like: A model's spec. Gives its bands, height, resolution and matched colours.
+        like: A model, its name or its spec. Gives its bands, height, resolution and matched
+            colours. A model with optional inputs gets ``ABSENT`` for what the files lack.
         match_colours: Whether ``like`` also matches colours, with one match for all tiles.
         transforms: Applied to each sample.
     """
 
     default_bands: ClassVar[tuple[str, ...]]
     heights: ClassVar[dict[str, HeightKind]] = {"ndsm": "ndsm", "dsm": "sdsm"}
-    splits: ClassVar[dict[str, tuple[str, ...]]]
+    splits: ClassVar[dict[str, tuple[str, ...]]] = {}
+    scored_split: ClassVar[str] = "test"
 
     def __init__(
         self,
@@ -78,7 +84,7 @@ class TileDataset(SceneDataset):
         bands: str | Sequence[str] | None = None,
         height: str | None = "ndsm",
         gsd: float | None = None,
-        like: Inputs | None = None,
+        like: Like | None = None,
         match_colours: bool = True,
         transforms: Callable[[Sample], Sample] | None = None,
     ) -> None:
@@ -88,7 +94,7 @@ class TileDataset(SceneDataset):
         self.transforms = transforms
         if like and (bands is not None or height != "ndsm" or gsd is not None):
             raise InputError("like= sets the bands, the height and gsd. Give one or the others.")
-        self.inputs = like or self._inputs(bands, height, gsd)
+        self.inputs = inputs_of(like) or self._inputs(bands, height, gsd)
         self.index = self._index()
         if not self.present:
             raise DatasetNotFoundError(f"{self.name} is not in {self.root}. {self.how_to_get}")
@@ -98,7 +104,7 @@ class TileDataset(SceneDataset):
         self.tiles = tuple(dict.fromkeys(chosen))
         if not self.tiles:
             raise InputError(f"No tile of {self.name} is chosen.")
-        self._locate(self.layout(self.inputs, eroded=None))
+        self._locate(self._layout(self.inputs, eroded=None))
         if self.inputs.reference_colours and match_colours:
             _ = self.scenes  # The match is settled here once, and not again in every worker.
 
@@ -111,8 +117,7 @@ class TileDataset(SceneDataset):
 
     @property
     def how_to_get(self) -> str:
-        script = f"dataset_scripts/prepare_{self.name.lower()}.py"
-        return f"Unpack its archives there, for example with {script}."
+        return "Unpack its archives there."
 
     def layout(self, inputs: Inputs, eroded: bool | None) -> Layout:
         """Which files give ``inputs``.
@@ -146,6 +151,17 @@ class TileDataset(SceneDataset):
         """Arguments of a tile's Scene that depend on its image."""
         return {}
 
+    def tile_options(self, tile: str, paths: dict[str, Path]) -> dict[str, Any]:
+        """Arguments of a tile's Scene that depend on the tile, such as labels from polygons."""
+        return {}
+
+    def _ground(self, tile: str, paths: dict[str, Path]) -> str:
+        return ground_of(describe(paths["image"]))
+
+    def validation_tiles(self) -> Sequence[str]:
+        """Those of the chosen tiles to validate on, when nobody names any."""
+        return self.tiles[::-4]
+
     def notes(self, layout: Layout) -> tuple[str, ...]:
         """What a reader of scores should know about the files."""
         return tuple(layout.notes)
@@ -155,8 +171,11 @@ class TileDataset(SceneDataset):
     def _inputs(
         self, bands: str | Sequence[str] | None, height: str | None, gsd: float | None
     ) -> Inputs:
+        if height == "ndsm" and not self.heights:
+            height = None  # The default, on a dataset that has no height.
         if height is not None and height not in self.heights:
-            raise InputError(f"height is {', '.join(self.heights)} or None, not {height!r}.")
+            kinds = " or ".join([*self.heights, "None"])
+            raise InputError(f"The height of {self.name} is {kinds}, not {height!r}.")
         try:
             return Inputs(
                 bands=self.default_bands if bands is None else parse_bands(bands),
@@ -165,6 +184,37 @@ class TileDataset(SceneDataset):
             )
         except ValidationError as error:
             raise InputError(f"{self.name}: {explain(error)}") from error
+
+    def check_inputs(self, inputs: Inputs, bands: Sequence[str]) -> None:
+        """Refuse a model that cannot do without a band or a height that the dataset lacks."""
+        lacking = [band for band in inputs.bands if band not in bands]
+        lacking += ["height"] if inputs.height and not self.heights else []
+        if lacking and not inputs.optional:
+            raise MissingInputError(
+                f"{self.name} has {', '.join(bands)}, but no {', '.join(lacking)}.",
+                tuple(bands),
+                bool(self.heights),
+            )
+
+    def _layout(self, inputs: Inputs, eroded: bool | None) -> Layout:
+        """The layout, without the heights that are optional and were not downloaded."""
+        layout = self.layout(inputs, eroded)
+        if inputs.optional:
+            for layer in ("ndsm", "dsm", "dtm"):
+                if layer in layout.files and not self.count(layout.files[layer]):
+                    del layout.files[layer]
+            if "dsm" not in layout.files:
+                layout.files.pop("dtm", None)
+        return layout
+
+    @cached_property
+    def grounds(self) -> tuple[str, ...]:
+        located = self._locate(self._layout(self.inputs, eroded=None))
+        return tuple(map(self._ground, self.tiles, located))
+
+    def path(self, file_name: str) -> Path:
+        """Where a file of the layout lies."""
+        return self._pick(self.index[file_name])
 
     def _index(self) -> dict[str, list[Path]]:
         index = defaultdict(list)
@@ -193,19 +243,25 @@ class TileDataset(SceneDataset):
                 + ", ".join(self.present[:200])
             )
         return [
-            {layer: self._pick(self.index[name(tile)]) for layer, name in layout.files.items()}
+            {layer: self.path(name(tile)) for layer, name in layout.files.items()}
             for tile in self.tiles
         ]
 
     def open_scenes(self, layout: Layout, inputs: Inputs, match_colours: bool) -> Scenes:
         """A scene for each tile, all with one colour match."""
         options = [
-            paths | layout.options | self.scene_options(paths["image"]) | {"check_roles": False}
-            for paths in self._locate(layout)
+            {
+                **paths,
+                **layout.options,
+                **self.scene_options(paths["image"]),
+                **self.tile_options(tile, paths),
+                "check_roles": False,
+            }
+            for tile, paths in zip(self.tiles, self._locate(layout), strict=True)
         ]
         return Scenes(options, inputs, match_colours)
 
     def view(self, inputs: Inputs, match_colours: bool, eroded: bool | None = None) -> View:
-        layout = self.layout(inputs, eroded)
+        layout = self._layout(inputs, eroded)
         scenes = self.open_scenes(layout, inputs, match_colours)
-        return View(scenes, layout.eroded, self.notes(layout))
+        return View(scenes, layout.eroded, self.notes(layout), self.buildings)

@@ -7,15 +7,18 @@ from typing import Any
 import numpy as np
 import shapely
 
-from nds3d_hub.classes import BACKGROUND, BUILDING, colours_for, meaning, unnamed
+from nds3d_hub.classes import BACKGROUND, BUILDING, colours_for, meaning, number_of, unnamed
 from nds3d_hub.datasets.scenes import Sample, SceneDataset, Scenes, View
 from nds3d_hub.errors import InputError, StackedError
 from nds3d_hub.geo.files import Source, is_path
+from nds3d_hub.geo.identity import ground_of
 from nds3d_hub.geo.labels import footprints
+from nds3d_hub.geo.labels.instances import Instances
 from nds3d_hub.geo.labels.polygons import Bounded, Polygons, open_area, open_polygons
 from nds3d_hub.geo.labels.rasters import Names, read_legend
 from nds3d_hub.geo.labels.vector_files import is_vector, polygon_layers
 from nds3d_hub.geo.layer import LabelSource, Layer
+from nds3d_hub.geo.like import Like, inputs_of
 from nds3d_hub.geo.scene import Scene
 from nds3d_hub.spec import NO_DATA, Inputs, Licence
 
@@ -66,7 +69,7 @@ class City(SceneDataset):
         layer: str | Sequence[str] | None = None,
         classes: Names | None = None,
         name: str = "City",
-        like: Inputs | None = None,
+        like: Like | None = None,
         match_colours: bool = True,
         transforms: Callable[[Sample], Sample] | None = None,
     ) -> None:
@@ -81,8 +84,10 @@ class City(SceneDataset):
         files |= {"height_unit": height_unit, "labels": None if vector else labels}
         self._options, scenes = _open(files)
         self.tiles = tuple(scene.lead.short_name for scene in scenes)
+        self._grounds = tuple(ground_of(each.lead.files[0], each.source_grid) for each in scenes)
+        self._buildings: Instances | None = None
         self._held = scenes[0].inputs
-        self.inputs = like or self.held
+        self.inputs = inputs_of(like) or self.held
         if labelled_area is None and vector and is_path(sources[0]):
             others, areas = polygon_layers(Path(sources[0]).expanduser())
             labelled_area = sources[0] if areas and others else None
@@ -99,7 +104,9 @@ class City(SceneDataset):
             if only_footprints or (area and _leaves_room(shapes, area)):
                 self.classes = tuple(dict.fromkeys((BACKGROUND, *self.classes)))
             numbers = np.array([self.classes.index(n) if n else NO_DATA for n in each])
-            marked = [Polygons(shapes, numbers, scenes[0].source_grid, source)]
+            marked = [polygons := Polygons(shapes, numbers, scenes[0].source_grid, source)]
+            if (building := number_of(BUILDING, self.classes)) is not None:
+                self._buildings = polygons.numbered(building)
         else:
             rasters = [scene.labels.files for scene in scenes if isinstance(scene.labels, Layer)]
             every = [file for files in rasters for file in files]
@@ -134,8 +141,17 @@ class City(SceneDataset):
     def held(self) -> Inputs:
         return self._held
 
+    @property
+    def grounds(self) -> tuple[str, ...]:
+        return self._grounds
+
+    def buildings(self, index: int) -> Instances | None:
+        return self._buildings
+
     def view(self, inputs: Inputs, match_colours: bool, eroded: bool | None = None) -> View:
-        return View(Scenes(self._options, inputs, match_colours), False, self._notes)
+        return View(
+            Scenes(self._options, inputs, match_colours), False, self._notes, self.buildings
+        )
 
 
 def _open(files: dict[str, Any]) -> tuple[list[dict[str, Any]], list[Scene]]:

@@ -9,15 +9,15 @@ from torchgeo.datamodules import NonGeoDataModule
 
 from nds3d_hub.datasets.base import TileDataset
 from nds3d_hub.datasets.crops import GridCrops, RandomCrops
+from nds3d_hub.datasets.drone import Drone
 from nds3d_hub.datasets.flair import Flair
 from nds3d_hub.datasets.ground import LabelledGround
 from nds3d_hub.datasets.potsdam import Potsdam
 from nds3d_hub.datasets.urban3d import Urban3D
 from nds3d_hub.datasets.vaihingen import Vaihingen
 from nds3d_hub.errors import InputError
-from nds3d_hub.hub.catalogue import read_spec
+from nds3d_hub.geo.like import Like, inputs_of
 from nds3d_hub.recipe import Augmentation
-from nds3d_hub.spec import Inputs
 
 Tiles = Sequence[int | str] | None
 
@@ -30,7 +30,8 @@ class TileDataModule(NonGeoDataModule):
         length: Random crops in an epoch. By default as many as cover the labelled ground once.
         train_tiles: By default the official training split, less the validation tiles.
         val_tiles: By default the dataset's ``val`` split, or, where there is none or
-            ``train_tiles`` is given, every fourth training tile.
+            ``train_tiles`` is given, every fourth training tile, and for FLAIR whole departments
+            or zones.
         test_tiles: By default the official test split. Prediction runs on these too.
         augment: By default the eight flips and quarter turns.
         like: A model's spec, or whatever :func:`~nds3d_hub.load` takes.
@@ -53,10 +54,10 @@ class TileDataModule(NonGeoDataModule):
         test_tiles: Tiles = None,
         augment: Augmentation | None = None,
         root: str | Path = "data",
-        like: Any = None,
+        like: Like | None = None,
         **kwargs: Any,
     ) -> None:
-        spec = like if like is None or isinstance(like, Inputs) else read_spec(like)
+        spec = inputs_of(like)
         super().__init__(self.tile_dataset, batch_size, num_workers, root=root, like=spec, **kwargs)
         if {"tiles", "split"} & kwargs.keys():
             raise InputError("A datamodule takes train_tiles, val_tiles and test_tiles.")
@@ -72,8 +73,8 @@ class TileDataModule(NonGeoDataModule):
     def _divide(self) -> tuple[TileDataset, TileDataset]:
         train = self._open("train", self.train_tiles)
         val_tiles = self.val_tiles
-        if val_tiles is None and (self.train_tiles or self.tile_dataset in (Flair, Urban3D)):
-            val_tiles = train.tiles[::-4]
+        if val_tiles is None and (self.train_tiles or "val" not in train.splits):
+            val_tiles = train.validation_tiles()
         val = self._open("val", val_tiles)
         rest = [tile for tile in train.tiles if tile not in val.tiles]
         if not rest:
@@ -113,6 +114,12 @@ class FlairDataModule(TileDataModule):
     """Crops of :class:`Flair`. The lists of tiles may name zones."""
 
     tile_dataset = Flair
+
+
+class DroneDataModule(TileDataModule):
+    """Crops of :class:`Drone`. The lists of tiles may name places."""
+
+    tile_dataset = Drone
 
 
 class Urban3DDataModule(TileDataModule):

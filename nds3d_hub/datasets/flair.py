@@ -5,15 +5,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Unpack
+from typing import Any, Unpack
 
 import numpy as np
 
 from nds3d_hub.datasets.base import Layout, Options, TileDataset
 from nds3d_hub.datasets.errors import DatasetNotFoundError
-from nds3d_hub.errors import InputError
-from nds3d_hub.geo.files import RasterFile
+from nds3d_hub.datasets.selection import register_dataset
+from nds3d_hub.errors import DatasetError, InputError
+from nds3d_hub.geo.files import RasterFile, describe
 from nds3d_hub.geo.grid import Box, Floats
+from nds3d_hub.geo.labels.polygons import no_labels
 from nds3d_hub.outputs import PathLike
 from nds3d_hub.spec import Inputs, Licence
 
@@ -49,6 +51,10 @@ ORIGINAL = {
     "other": (None, (0, 0, 0)),
 }
 _IMAGE, _MASK = "IMG_{}.tif".format, "MSK_{}.tif".format
+# Folders that say what kind of file they hold, and not where it lies.
+_KINDS = ("img", "msk", "aerial", "labels")
+_TEST_FOLDER = re.compile(r"(^|[_-])test$", re.IGNORECASE)
+_OFFICIAL_TEST_FOLDER = re.compile(r"flair[#_]\d(_aerial|_labels)?[_-]test", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -65,26 +71,30 @@ class _MaskDecoder:
         return np.asarray(classes[file.read([0], box).clip(0, 255)])
 
 
+@register_dataset("flair")
 class Flair(TileDataset):
     """FLAIR #1: patches of 512 x 512 px from all over France at 20 cm, with an nDSM.
 
     Files, at any depth under ``root``, paired by their number:
 
-    * ``D034_2021/Z1_UU/img/IMG_000001.tif``: red, green, blue, near infrared, and the nDSM in
-      steps of 20 cm
-    * ``MSK_000001.tif``: labels, from 1 to 19
+    * ``IMG_000001.tif``: red, green, blue, near infrared, and the nDSM in steps of 20 cm
+    * ``MSK_000001.tif``: labels, from 1 to 19. In a folder without any, every label is 255
+
+    Both of IGN's layouts are read: ``train-val/D034_2021/aerial/Z1_UU/`` beside ``flair#1-test``
+    and ``flair#2-test``, and the older ``flair_aerial_train/D034_2021/Z1_UU/img/``.
 
     Classes: building, sealed surface, bare ground, low vegetation, tree, water. Snow and "other"
     are not labelled.
 
-    Splits: ``test`` is what lies under a folder with "test" in its name, as in the official
-    archives, and ``train`` is the rest. :class:`TileDataset` explains the other arguments.
+    Splits: ``test`` is what lies under a folder whose name ends in "test", as in the official
+    archives, and ``train`` is the rest. The excerpt of Hérault, which alone has a zone Z0, is
+    tested on Z5. :class:`TileDataset` explains the other arguments.
 
     Cite Garioud et al. 2022 (arXiv:2211.12979).
 
     Args:
-        zones: Take these in place of a split: ``Z5``, ``D034`` or ``D034_2021/Z1_UU``. ``tiles``
-            takes them too, beside patch numbers.
+        zones: Take these in place of a split: ``Z5``, ``D034``, ``D034_2021/Z1_UU`` or
+            ``flair#1-test``. ``tiles`` takes them too, beside patch numbers.
         merged: False gives FLAIR's own 19 classes, numbered from 0.
     """
 
@@ -119,11 +129,26 @@ class Flair(TileDataset):
     def _folders(self) -> dict[str, tuple[str, ...]]:
         """For each patch, the folders from ``root`` down to its zone."""
         numbers = filter(None, (re.fullmatch(r"IMG_(\d+)\.tif", name) for name in self.index))
-        top = Path(self.root.resolve().name)
-        return {
-            number[1]: (top / self.index[number[0]][0].relative_to(self.root)).parts[:-2]
-            for number in sorted(numbers, key=lambda number: number[1])
+        root = self.root.resolve()
+        # A root that lies inside an official test folder is test ground too.
+        top = [*filter(_OFFICIAL_TEST_FOLDER.fullmatch, root.parent.parts), root.name]
+        folders = {}
+        for number in sorted(numbers, key=lambda number: number[1]):
+            below = self.index[number[0]][0].relative_to(self.root).parent.parts
+            folders[number[1]] = tuple(name for name in (*top, *below) if name not in _KINDS)
+        return folders
+
+    def _pick(self, paths: list[Path]) -> Path:
+        zones = {
+            next(name for name in path.absolute().parts[-2::-1] if name not in _KINDS)
+            for path in paths
         }
+        if len(zones) > 1:
+            raise DatasetError(
+                f"{paths[0]} and {paths[-1]} have one number, but lie in different zones. Give the "
+                "folder of one of them as the root."
+            )
+        return paths[0]
 
     @property
     def present(self) -> list[str]:
@@ -147,12 +172,24 @@ class Flair(TileDataset):
     def _split(self, split: str | None) -> Iterable[str]:
         if split not in ("train", "test"):
             raise InputError(f"FLAIR has the splits train and test, not {split}.")
-        chosen = [
-            tile
-            for tile, folders in self._folders.items()
-            if any(re.search(r"(^|_)test$", name) for name in folders) == (split == "test")
-        ]
+        folders = self._folders
+        tested = {tile for tile in folders if any(map(_TEST_FOLDER.search, folders[tile]))}
+        if not tested and any(names[-2:] == ("D034", "Z0") for names in folders.values()):
+            tested = {tile for tile in folders if folders[tile][-2:] == ("D034", "Z5")}
+        chosen = [tile for tile in folders if (tile in tested) == (split == "test")]
         return chosen or self._refuse(f"{split} split")
+
+    def validation_tiles(self) -> Sequence[str]:
+        """Whole departments, or in a single one whole zones: a zone's patches adjoin."""
+        for level in (slice(-2, -1), slice(-2, None)):
+            groups = sorted({self._folders[tile][level] for tile in self.tiles})
+            if len(groups) > 1:
+                chosen = set(groups[::-5])
+                return [tile for tile in self.tiles if self._folders[tile][level] in chosen]
+        raise InputError(
+            f"These patches of FLAIR all lie in {self._zones(self.tiles)[0]}, so none is apart "
+            "from the others. Name the patches to validate on with val_tiles."
+        )
 
     def _named(self, name: str) -> Iterable[str]:
         if number := re.fullmatch(r"(?:IMG_)?(\d+)(?:\.tif)?", name.strip()):
@@ -171,15 +208,26 @@ class Flair(TileDataset):
         )
 
     def layout(self, inputs: Inputs, eroded: bool | None) -> Layout:
-        if others := set(inputs.bands) - set(BANDS):
-            raise InputError(f"FLAIR has {', '.join(BANDS)}, but no {', '.join(sorted(others))}.")
+        self.check_inputs(inputs, BANDS)
         options = {"bands": (*BANDS, "ndsm"), "decode_labels": _MaskDecoder(self.merged)}
         layout = Layout({"image": _IMAGE, "labels": _MASK}, options)
+        if not self._labelled:
+            del layout.files["labels"]
+            layout.notes.append("There are no masks here, so no pixel is labelled.")
         if inputs.height:
             layout.options["height_unit"] = 0.2
         if inputs.height == "sdsm":
             layout.notes.append("There is no DSM here, so the nDSM stands in for it.")
         return layout
+
+    @cached_property
+    def _labelled(self) -> bool:
+        return any(_MASK(tile) in self.index for tile in self._folders)
+
+    def tile_options(self, tile: str, paths: dict[str, Path]) -> dict[str, Any]:
+        if self._labelled:
+            return {}
+        return {"labels": no_labels(describe(paths["image"]).grid, f"{self.root}, without masks,")}
 
     def notes(self, layout: Layout) -> tuple[str, ...]:
         zones = self._zones(self.tiles)

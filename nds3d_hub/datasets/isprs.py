@@ -24,6 +24,11 @@ class Isprs(TileDataset):
     official_gsd_m: ClassVar[float]
     excerpt_note: ClassVar[str]
 
+    @property
+    def how_to_get(self) -> str:
+        script = f"dataset_scripts/prepare_{self.name.lower()}.py"
+        return f"Unpack its archives there, for example with {script}."
+
     def scene_options(self, image: Path) -> dict[str, Any]:
         return {} if describe(image).georeferenced else {"gsd": self.official_gsd_m}
 

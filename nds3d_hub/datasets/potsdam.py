@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from nds3d_hub.datasets.base import Layout
 from nds3d_hub.datasets.isprs import FileName, Isprs
+from nds3d_hub.datasets.selection import register_dataset
 from nds3d_hub.errors import InputError
 from nds3d_hub.spec import Inputs, Licence
 
@@ -35,6 +36,7 @@ def _height(ending: str) -> FileName:
     return lambda tile: "dsm_potsdam_{:0>2}_{:0>2}".format(*tile.split("_")) + ending
 
 
+@register_dataset("potsdam")
 class Potsdam(Isprs):
     """The Potsdam benchmark: 38 tiles of 6000 x 6000 px of a German city at 5 cm, with a DSM.
 
@@ -90,11 +92,9 @@ class Potsdam(Isprs):
         return name
 
     def layout(self, inputs: Inputs, eroded: bool | None) -> Layout:
-        fitting = [name for name, bands in _PRODUCTS.items() if set(inputs.bands) <= set(bands)]
-        if not fitting:
-            raise InputError(
-                f"Potsdam has red, green, blue and nir, not {', '.join(inputs.bands)}."
-            )
+        self.check_inputs(inputs, _PRODUCTS["RGBIR"])
+        needed = set() if inputs.optional else set(inputs.bands)
+        fitting = [name for name, bands in _PRODUCTS.items() if needed <= set(bands)]
         # One product serves all tiles, since they share one colour match.
         product = max(fitting, key=lambda name: self.count(_top(name)))
         layout = Layout({"image": _top(product)}, {"bands": _PRODUCTS[product]})

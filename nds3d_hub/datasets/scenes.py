@@ -1,7 +1,7 @@
 """What every dataset is: scenes with labels."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -13,9 +13,11 @@ from torchgeo.datasets import NonGeoDataset
 
 from nds3d_hub.classes import Colour
 from nds3d_hub.drawing import draw_panels
+from nds3d_hub.geo.blocks import Blocks
 from nds3d_hub.geo.colour import ColourMatch, percentiles
-from nds3d_hub.geo.grid import Box
-from nds3d_hub.geo.scene import Scene
+from nds3d_hub.geo.grid import Box, Floats
+from nds3d_hub.geo.labels.instances import Instances
+from nds3d_hub.geo.scene import BLOCK_PX, Scene
 from nds3d_hub.progress import progress
 from nds3d_hub.spec import NO_DATA, Inputs, Licence
 
@@ -71,17 +73,37 @@ class View:
     Attributes:
         eroded: Whether the labels are eroded already.
         notes: What a reader of scores should know about these files.
+        buildings: Gives a tile's separate buildings, if the labels tell them apart.
     """
 
     scenes: Scenes
     eroded: bool
     notes: tuple[str, ...]
+    buildings: Callable[[int], Instances | None]
+    _numbers: dict[int, tuple[Instances | None, Blocks]] = field(default_factory=dict, init=False)
 
-    def read(self, index: int, box: Box | None = None) -> Sample:
+    def read(self, index: int, box: Box | None = None, instances: bool = True) -> Sample:
+        """A window of a tile: ``image``, ``mask`` and, where there are any, ``instances``."""
         scene = self.scenes[index]
         patch = scene.read(box)
         mask = np.where(patch.valid, scene.read_labels(box), NO_DATA)
-        return {"image": torch.from_numpy(patch.image), "mask": torch.from_numpy(mask).long()}
+        sample = {"image": torch.from_numpy(patch.image), "mask": torch.from_numpy(mask).long()}
+        if instances and (numbers := self._instances(index, box)) is not None:
+            sample["instances"] = torch.from_numpy(np.nan_to_num(numbers[0])).long()
+        return sample
+
+    def _instances(self, index: int, box: Box | None) -> Floats | None:
+        grid = self.scenes[index].grid
+        if index not in self._numbers:
+            self._numbers[index] = self.buildings(index), Blocks(grid.box, BLOCK_PX, 1)
+        buildings, blocks = self._numbers[index]
+        if buildings is None:
+            return None
+        return blocks.read(
+            box or grid.box,
+            lambda block: buildings.read(grid.cut(block), True),
+            self.scenes[index].cache,
+        )
 
 
 class SceneDataset(NonGeoDataset):
@@ -97,6 +119,7 @@ class SceneDataset(NonGeoDataset):
     averaged_classes: tuple[str, ...]
     licence: Licence
     erosion_px = 0
+    instances = False
     tiles: tuple[str, ...]
     inputs: Inputs
     match_colours: bool
@@ -110,6 +133,15 @@ class SceneDataset(NonGeoDataset):
     def held(self) -> Inputs:
         """The bands and the height that there are to learn from."""
         return self.inputs
+
+    @property
+    def grounds(self) -> tuple[str, ...]:
+        """For each tile, a short digest by which its ground is known again under any name."""
+        raise NotImplementedError
+
+    def buildings(self, index: int) -> Instances | None:
+        """A tile's separate buildings, where the labels are polygons or instances."""
+        return None
 
     def view(self, inputs: Inputs, match_colours: bool, eroded: bool | None = None) -> View:
         """The same tiles as other inputs.
@@ -130,7 +162,7 @@ class SceneDataset(NonGeoDataset):
 
     def read(self, index: int, box: Box | None = None) -> Sample:
         """A window of a tile, before ``transforms``."""
-        return self.own_view.read(index, box)
+        return self.own_view.read(index, box, self.instances)
 
     def __len__(self) -> int:
         return len(self.tiles)

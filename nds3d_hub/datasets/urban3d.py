@@ -12,10 +12,11 @@ import torch
 from nds3d_hub.datasets.base import Layout, Options, TileDataset
 from nds3d_hub.datasets.errors import DatasetNotFoundError
 from nds3d_hub.datasets.scenes import Sample, Scenes
+from nds3d_hub.datasets.selection import register_dataset
 from nds3d_hub.errors import DatasetError, InputError
 from nds3d_hub.geo.files import RasterFile, describe
 from nds3d_hub.geo.grid import Box, Floats
-from nds3d_hub.geo.layer import Layer
+from nds3d_hub.geo.labels.instances import InstanceRaster
 from nds3d_hub.outputs import PathLike
 from nds3d_hub.spec import Inputs, Licence
 
@@ -35,10 +36,7 @@ def _decode_classes(file: RasterFile, box: Box) -> Floats:
     return np.select([codes == OTHER, codes == BUILDING], [0, 1], np.nan).astype(np.float32)
 
 
-def _decode_instances(file: RasterFile, box: Box) -> Floats:
-    return file.read([0], box).astype(np.float32)
-
-
+@register_dataset("urban3d")
 class Urban3D(TileDataset):
     """Buildings in Jacksonville, Tampa and Richmond: tiles of 2048 x 2048 px at 50 cm.
 
@@ -55,7 +53,8 @@ class Urban3D(TileDataset):
     orthorectified imagery and digital surface models from commercial satellites".
 
     Args:
-        split: ``train``, ``test``, ``sequestered`` or ``unused``. By default every tile.
+        split: ``train``, ``test``, ``sequestered``, ``unused``, or ``unseen`` for every tile
+            that is not in ``train``. By default every tile.
         city: Only the tiles of this city, by name or as JAX, TAM or RIC.
         instances: Adds ``instances`` (int64, H x W, 0 for no building) to each sample.
         options: As for :class:`TileDataset`. ``height`` may also be ``dtm``, or ``dsm+dtm`` for
@@ -66,6 +65,7 @@ class Urban3D(TileDataset):
     classes = averaged_classes = ("background", "building")
     class_colours = ((230, 230, 230), (0, 0, 255))
     default_bands = ("red", "green", "blue")
+    scored_split = "unseen"
     heights: ClassVar = {**TileDataset.heights, "dtm": "sdsm", "dsm+dtm": "sdsm"}
     licence = Licence(
         name="urban3d-non-commercial",
@@ -107,18 +107,28 @@ class Urban3D(TileDataset):
     def city(self) -> str:
         return ", ".join(dict.fromkeys(CITIES[tile[:3]] for tile in self.tiles))
 
+    @property
+    def how_to_get(self) -> str:
+        return "Download it there with dataset_scripts/prepare_urban3d.py."
+
+    def _lies_in(self, tile: str, split: str | None) -> bool:
+        if split == "unseen":
+            return not self._lies_in(tile, "train")
+        paths = self._files_by_tile[tile]
+        return split is None or any(FOLDERS[split] in path.absolute().parts for path in paths)
+
     def _split(self, split: str | None) -> Iterable[str]:
-        if split is not None and split not in FOLDERS:
-            raise InputError(f"Urban3D has the splits {', '.join(FOLDERS)}, not {split}.")
+        if split not in (None, "unseen", *FOLDERS):
+            raise InputError(f"Urban3D has the splits {', '.join(FOLDERS)}, unseen, not {split}.")
         tiles = [
             tile
-            for tile, paths in self._files_by_tile.items()
-            if tile.startswith(self._codes)
-            and (split is None or any(FOLDERS[split] in path.absolute().parts for path in paths))
+            for tile in self.present
+            if tile.startswith(self._codes) and self._lies_in(tile, split)
         ]
         if not tiles:
             cities = ", ".join(CITIES[code] for code in self._codes)
-            where = f" in a folder {FOLDERS[split]}" if split else ""
+            where = f" in a folder {FOLDERS[split]}" if split in FOLDERS else ""
+            where = f" outside {FOLDERS['train']}" if split == "unseen" else where
             raise DatasetNotFoundError(f"{self.root} holds no Urban3D tile of {cities}{where}.")
         return tiles
 
@@ -130,10 +140,7 @@ class Urban3D(TileDataset):
         return paths[0]
 
     def layout(self, inputs: Inputs, eroded: bool | None) -> Layout:
-        if others := set(inputs.bands) - set(self.default_bands):
-            raise InputError(
-                f"Urban3D has red, green and blue, but no {', '.join(sorted(others))}."
-            )
+        self.check_inputs(inputs, self.default_bands)
         endings = {"image": "RGB", "labels": "GTL"}
         if inputs.height:
             endings["dsm"] = "DTM" if self.height == "dtm" and inputs is self.inputs else "DSM"
@@ -154,17 +161,14 @@ class Urban3D(TileDataset):
         layout = Layout({"image": "{}_RGB.tif".format, "dsm": "{}_DTM.tif".format})
         return self.open_scenes(layout, self.inputs.model_copy(update={"bands": ()}), False)
 
-    @cached_property
-    def _instances(self) -> list[Layer]:
-        return [Layer([describe(path)], _decode_instances, 1) for path in self.paths("GTI")]
+    def buildings(self, index: int) -> InstanceRaster | None:
+        if f"{self.tiles[index]}_GTI.tif" not in self.index:
+            return None
+        return InstanceRaster([describe(self.path(f"{self.tiles[index]}_GTI.tif"))])
 
     def read(self, index: int, box: Box | None = None) -> Sample:
         sample = super().read(index, box)
         if self.height == "dsm+dtm":
             terrain = torch.from_numpy(self._terrain[index].read(box).image)
             sample["image"] = torch.cat([sample["image"], terrain])
-        if self.instances:
-            grid = self.scenes[index].grid
-            numbers = self._instances[index].read(grid.cut(box or grid.box), nearest=True)[0]
-            sample["instances"] = torch.from_numpy(np.nan_to_num(numbers)).long()
         return sample

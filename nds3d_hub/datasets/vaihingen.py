@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from nds3d_hub.datasets.base import Layout
 from nds3d_hub.datasets.isprs import Isprs
+from nds3d_hub.datasets.selection import register_dataset
 from nds3d_hub.errors import InputError
 from nds3d_hub.spec import Inputs, Licence
 
@@ -15,6 +16,7 @@ _VAL = (5, 15, 21, 30)
 _IMAGE = "top/top_mosaic_09cm_area{}.tif".format
 
 
+@register_dataset("vaihingen")
 class Vaihingen(Isprs):
     """The Vaihingen benchmark: 33 areas of a small German town at 9 cm, with a DSM.
 
@@ -65,10 +67,7 @@ class Vaihingen(Isprs):
         return str(int(number[1]))
 
     def layout(self, inputs: Inputs, eroded: bool | None) -> Layout:
-        if others := set(inputs.bands) - set(self.default_bands):
-            raise InputError(
-                f"Vaihingen has nir, red and green, but no {', '.join(sorted(others))}."
-            )
+        self.check_inputs(inputs, self.default_bands)
         layout = Layout({"image": _IMAGE}, {"bands": self.default_bands})
         self.add_height(
             layout,

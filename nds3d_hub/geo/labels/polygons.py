@@ -44,6 +44,14 @@ class Polygons:
     def outlines(self, frame: Grid) -> list[shapely.Polygon]:
         return list(_moved(shapely.envelope(self.shapes), ~frame.transform @ self.grid.transform))
 
+    def numbered(self, only: int | None = None) -> "Polygons":
+        """All polygons, or those of one class, each with a number of its own from 1."""
+        shapes = self.shapes if only is None else self.shapes[self.numbers == only]
+        return Polygons(shapes, np.arange(len(shapes)) + 1, self.grid, self.name)
+
+    def shapes_on(self, grid: Grid) -> Shapes:
+        return _moved(self.shapes, ~grid.transform @ self.grid.transform)
+
     def read(self, grid: Grid, nearest: bool = True) -> Floats:
         near = np.sort(self._index.query(grid.outline(self.grid)))
         values = np.full((1, *grid.shape), np.nan, np.float32)
@@ -51,6 +59,11 @@ class Polygons:
             shapes = _moved(self.shapes[near], ~grid.transform @ self.grid.transform)
             rasterize(zip(shapes, self.numbers[near].tolist(), strict=True), out=values[0])
         return values
+
+
+def no_labels(grid: Grid, name: str) -> Polygons:
+    """Labels for an image that has none."""
+    return Polygons(np.empty(0, object), np.empty(0), grid, name)
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 
+import builders
 import pytest
 from builders import LITE, read
 
@@ -38,7 +39,11 @@ def test_list_and_info(nds3d):
 def test_the_demo(nds3d, tmp_path):
     result = json.loads(nds3d("demo", "--out", tmp_path, "--json").out)
     assert sum(result["area_m2"].values()) == pytest.approx((768 * 0.27) ** 2)
-    assert set(read(result["files"]["out"]).ravel()) == {0, 1, 2, 3, 4}
+    assert result["model"] == nds3d_hub.hub.catalogue.DEFAULT_MODEL
+    assert "Bands" in dict(result["reading"])
+    built = read(result["files"]["out"]) == list(result["area_m2"]).index("building")
+    true = builders.town().labels == 1
+    assert (built & true).sum() / (built | true).sum() > 0.7
     assert (tmp_path / "preview.png").exists()
     assert "--overwrite" in nds3d("demo", "--out", tmp_path).err
 

@@ -50,8 +50,12 @@ def job(tmp_path):
 
 
 def test_the_tiles_are_the_map_of_the_mosaic(job, tmp_path):
-    tiled = job.run(buildings=tmp_path / "t.gpkg", report=tmp_path / "r.html")
-    whole = job.run(out=tmp_path / "whole.tif", buildings=tmp_path / "w.gpkg")
+    def outputs(name):
+        return {"buildings": tmp_path / f"{name}.gpkg", "probabilities": tmp_path / f"{name}.tif"}
+
+    tiled = job.run(**outputs("t"), report=tmp_path / "r.html")
+    whole = job.run(**outputs("w"), out=tmp_path / "whole.tif")
+    assert abs(read(tmp_path / "t.tif") - read(tmp_path / "w.tif")).mean() < 0.002
     assert Path(tiled) == job.out / "classes.vrt"
     assert (read(tiled) != read(whole)).mean() < 0.001
     assert sorted(job.stamps()) == sorted(path.name for path in job.inputs["image"].iterdir())
@@ -187,6 +191,6 @@ def test_ground_under_two_tiles_counts_once(town, tmp_path):
 def test_what_a_folder_job_refuses(job, tmp_path):
     with pytest.raises(InputError, match="Give a folder"):
         job.run(out=tmp_path / "c.tif", scheduler="tcp://127.0.0.1:1")
-    with pytest.raises(InputError, match="probabilities needs one file"):
-        job.run(probabilities=tmp_path / "p.tif")
+    with pytest.raises(OutputError, match="two outputs"):
+        job.run(probabilities=job.out / "0_0.tif")
     assert not job.out.exists()

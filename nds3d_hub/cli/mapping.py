@@ -1,5 +1,7 @@
 """The commands that map a user's files."""
 
+import ctypes
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +10,18 @@ from typer import Context, Option
 import nds3d_hub
 from nds3d_hub.cli import options as o
 from nds3d_hub.cli.printing import show_finetuning, show_json, show_prediction, show_written
+from nds3d_hub.hub.catalogue import DEFAULT_MODEL
+
+
+def _quiet_libtiff() -> None:
+    """On a full disk libtiff prints a line for each block, past GDAL and before our message.
+
+    Its handler is the process's, so only the command may take it away.
+    """
+    from rasterio import _base
+
+    with suppress(AttributeError):  # Windows does not show a library's own libraries.
+        ctypes.CDLL(_base.__file__).TIFFSetErrorHandler(None)
 
 
 def demo(
@@ -24,10 +38,10 @@ def demo(
 
 def predict(
     context: Context,
-    model: o.Model,
     out: Annotated[
         Path, Option(help="The class map, a Cloud-Optimised GeoTIFF; or a folder for one a tile.")
     ],
+    model: o.Model = DEFAULT_MODEL,
     image: o.Image = None,
     bands: o.Bands = None,
     dsm: o.Dsm = None,
@@ -35,6 +49,8 @@ def predict(
     ndsm: o.Ndsm = None,
     gsd: o.Gsd = None,
     height_unit: o.HeightUnit = None,
+    crs: o.Crs = None,
+    aoi: o.Aoi = None,
     match_colours: o.MatchColours = True,
     buildings: Annotated[
         Path | None, Option(help="Also write a GeoPackage of buildings with heights.")
@@ -55,6 +71,7 @@ def predict(
     json: o.Json = False,
 ) -> None:
     """Map an image and its height."""
+    _quiet_libtiff()
     show_prediction(nds3d_hub.predict(**o.given(context)), json)
 
 
@@ -107,4 +124,5 @@ def ndsm(
     json: o.Json = False,
 ) -> None:
     """Write the height above ground."""
+    _quiet_libtiff()
     show_written(nds3d_hub.write_ndsm(**o.given(context)), json)

@@ -9,16 +9,17 @@ from nds3d_hub.errors import InputError
 
 
 def _layer(text: str) -> Any:
-    return Option(help=f"{text} A file or a folder of tiles; repeat it for several.")
+    return Option(help=f"{text} A file, a URL or a folder of tiles; repeat it for several.")
 
 
 Model = Annotated[
     str, Argument(help="A name from `nds3d list`, a checkpoint's folder, or hf://owner/name.")
 ]
-Image = Annotated[list[Path] | None, _layer("The orthophoto.")]
-Dsm = Annotated[list[Path] | None, _layer("The surface model. Alone, the terrain is estimated.")]
-Dtm = Annotated[list[Path] | None, _layer("The terrain model.")]
-Ndsm = Annotated[list[Path] | None, _layer("The height above ground.")]
+# Text, because a Path would take a slash out of a URL.
+Image = Annotated[list[str] | None, _layer("The orthophoto.")]
+Dsm = Annotated[list[str] | None, _layer("The surface model. Alone, the terrain is estimated.")]
+Dtm = Annotated[list[str] | None, _layer("The terrain model.")]
+Ndsm = Annotated[list[str] | None, _layer("The height above ground.")]
 Bands = Annotated[
     str | None, Option(help="Every band of the image in its order, such as red,green,blue,nir.")
 ]
@@ -26,9 +27,13 @@ Gsd = Annotated[float | None, Option(help="The pixel size in metres, for files w
 HeightUnit = Annotated[
     str | None, Option(help="m, dm, cm, ft, us-ft or metres per unit, for files that do not say.")
 ]
+Crs = Annotated[str | None, Option(help="The CRS of files that do not say, such as EPSG:28992.")]
+Aoi = Annotated[
+    str | None, Option(help="Read only this ground: a file of polygons, or xmin,ymin,xmax,ymax.")
+]
 MatchColours = Annotated[bool, Option(help="Match the colours to those of the training data.")]
 Labels = Annotated[
-    list[Path] | None, Option(help="A raster, or polygons: GeoPackage, Shapefile or GeoJSON.")
+    list[str] | None, Option(help="A raster, or polygons: GeoPackage, Shapefile or GeoJSON.")
 ]
 LabelledArea = Annotated[
     str | None, Option(help="Polygons around the ground whose labels are complete, or: all")

@@ -74,6 +74,7 @@ def show_prediction(prediction: "Prediction", as_json: bool) -> None:
     if as_json:
         show_json(asdict(prediction))
         return
+    show_table(("Model", prediction.model), prediction.reading)
     total = sum(prediction.area_m2.values()) or 1
     show_table(
         ("Class", "Area (m2)", "Share"),

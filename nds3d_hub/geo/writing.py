@@ -1,14 +1,11 @@
 """Writing a raster window by window, into a Cloud-Optimised GeoTIFF."""
 
-import os
-import threading
 import warnings
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
-from xml.etree import ElementTree
 
 import numpy as np
 import rasterio
@@ -21,57 +18,14 @@ from nds3d_hub.classes import Colours
 from nds3d_hub.errors import OutputError
 from nds3d_hub.geo.files import GDAL_CACHE_BYTES, PIXEL_COORDINATES
 from nds3d_hub.geo.grid import Box, Grid
+from nds3d_hub.geo.vrt import legend_sidecar
 from nds3d_hub.spec import NO_DATA
-
-_STDERR_LOCK = threading.Lock()
-
-
-def sidecar(path: Path) -> Path:
-    """Where GDAL keeps what a GeoTIFF has no tag for."""
-    return path.with_name(f"{path.name}.aux.xml")
-
-
-def forget_sidecars(path: Path) -> None:
-    """Delete what a GIS saved for the file that is being replaced, and would apply to the new one.
-
-    That is a raster's statistics and overviews, and a GeoPackage's journal.
-    """
-    for ending in (".aux.xml", ".ovr", "-wal", "-shm", "-journal"):
-        path.with_name(path.name + ending).unlink(missing_ok=True)
-
-
-def category_names(classes: Sequence[str]) -> bytes:
-    """The content of a sidecar from which a GIS takes the names for its legend."""
-    root = ElementTree.Element("PAMDataset")
-    band = ElementTree.SubElement(root, "PAMRasterBand", band="1")
-    categories = ElementTree.SubElement(band, "CategoryNames")
-    for name in classes:
-        ElementTree.SubElement(categories, "Category").text = name
-    return bytes(ElementTree.tostring(root, encoding="utf-8"))
-
-
-@contextmanager
-def _libtiff_muted() -> Iterator[None]:
-    """libtiff prints a line for every block that it fails to write, past all of GDAL's handlers."""
-    with _STDERR_LOCK, Path(os.devnull).open("wb") as nowhere:
-        stderr = os.dup(2)
-        try:
-            os.dup2(nowhere.fileno(), 2)
-            yield
-        finally:
-            os.dup2(stderr, 2)
-            os.close(stderr)
 
 
 @contextmanager
 def _writing(name: str) -> Iterator[None]:
     try:
-        with (
-            rasterio.Env(GDAL_CACHEMAX=GDAL_CACHE_BYTES),
-            warnings.catch_warnings(),
-            _libtiff_muted(),
-        ):
-            warnings.simplefilter("ignore", NotGeoreferencedWarning)
+        with rasterio.Env(GDAL_CACHEMAX=GDAL_CACHE_BYTES):
             yield
     except (RasterioError, CPLE_BaseError) as error:
         raise OutputError(
@@ -80,12 +34,12 @@ def _writing(name: str) -> Iterator[None]:
 
 
 class CogWriter:
-    """Collects windows in a tiled file beside ``path``, and on a clean exit makes the COG of it.
+    """Collects windows in a tiled file beside ``path``, and makes the COG of it on a clean exit.
 
     GDAL's COG driver cannot take windows. What is never written has no data.
 
     Args:
-        path: A path in a scratch folder.
+        path: A path in a scratch folder. A class map's legend goes beside it.
         bands: A description for each band.
         palette: Names and colours, for a uint8 class map. Any other raster is float32.
     """
@@ -101,13 +55,13 @@ class CogWriter:
     ) -> None:
         self.path = path
         self._draft = path.with_name(f"tiled-{path.name}")
-        self._classes = palette is not None
+        self._palette = palette
         self._checksums: list[tuple[Box, int]] = []
-        placed = grid.crs is not None or grid.transform != PIXEL_COORDINATES
+        self._placed = grid.crs is not None or grid.transform != PIXEL_COORDINATES
         with _writing(path.name):
-            self._file = rasterio.open(
+            self._file = self._open(
                 self._draft,
-                "w",
+                "w+",
                 driver="GTiff",
                 height=grid.height,
                 width=grid.width,
@@ -115,7 +69,7 @@ class CogWriter:
                 dtype="uint8" if palette else "float32",
                 nodata=NO_DATA if palette else np.nan,
                 crs=grid.crs,
-                transform=grid.transform if placed else None,
+                transform=grid.transform if self._placed else None,
                 tiled=True,
                 compress="zstd",
                 zstd_level=1,
@@ -138,33 +92,51 @@ class CogWriter:
             self._file.write(values, window=box.ranges)
         self._checksums.append((box, _checksum(values)))
 
-    def tag(self, **tags: str) -> None:
-        self._file.update_tags(**tags)
-
-    def __enter__(self) -> "CogWriter":
-        return self
-
-    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+    def seal(self, **tags: str) -> None:
+        """Add tags, and GDAL's checksum of the first band, by which a later edit is noticed."""
         with _writing(self.path.name):
-            self._file.close()
-            if failure:
-                return
+            self._file.update_tags(CHECKSUM=self._file.checksum(1), **tags)
+
+    def finish(self) -> None:
+        """Make the COG."""
+        self.close()
+        with _writing(self.path.name):
             rasterio.shutil.copy(
                 self._draft,
                 self.path,
                 driver="COG",
                 compress="deflate",
-                predictor="no" if self._classes else "yes",
+                predictor="no" if self._palette else "yes",
                 # Any other method invents classes.
-                resampling="nearest" if self._classes else "average",
+                resampling="nearest" if self._palette else "average",
                 bigtiff="if_safer",
             )
             self._draft.unlink()
             # GDAL does not report every failed write, so the result is read back.
-            with rasterio.open(self.path) as result:
+            with self._open(self.path) as result:
                 for box, checksum in self._checksums:
                     if _checksum(result.read(window=box.ranges)) != checksum:
                         raise OutputError(f"Cannot write {self.path.name}. Is the disk full?")
+        if self._palette:
+            Path(f"{self.path}.aux.xml").write_bytes(legend_sidecar(*self._palette))
+
+    def close(self) -> None:
+        with _writing(self.path.name):
+            self._file.close()
+
+    def __enter__(self) -> "CogWriter":
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        if failure:
+            self.close()
+        else:
+            self.finish()
+
+    def _open(self, path: Path, mode: str = "r", **options: Any) -> Any:
+        quiet = warnings.catch_warnings(action="ignore", category=NotGeoreferencedWarning)
+        with nullcontext() if self._placed else quiet:
+            return rasterio.open(path, mode, **options)
 
 
 def _checksum(values: NDArray[Any]) -> int:

@@ -1,78 +1,83 @@
-"""The rasters of a map, written from its pieces."""
+"""The rasters of a map: its classes, and each further layer of its pieces."""
 
-from collections.abc import Callable, Mapping
-from contextlib import ExitStack
-from pathlib import Path
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nds3d_hub.geo.grid import Box, Grid
-from nds3d_hub.geo.writing import CogWriter, category_names, forget_sidecars, sidecar
+from nds3d_hub.errors import InputError
+from nds3d_hub.geo.grid import Box
+from nds3d_hub.geo.writing import CogWriter
+from nds3d_hub.inference.output import Output
 from nds3d_hub.inference.pieces import Piece
-from nds3d_hub.outputs import staged
-from nds3d_hub.spec import ModelSpec
+from nds3d_hub.outputs import GEOTIFF, PathLike
+from nds3d_hub.spec import ModelSpec, predicts_height
 
-LAYERS: dict[str, Callable[[Piece], NDArray[Any]]] = {
-    "out": lambda piece: piece.classes[None],
-    "probabilities": lambda piece: piece.probabilities,
-    "relative_height": lambda piece: piece.height,
-    "confidence": lambda piece: piece.confidence[None].round(2),
-}
+CLASSES = "classes"
 
 
-class MapWriter(ExitStack):
-    """Writes the ``LAYERS`` that ``paths`` names. None takes its name before all are whole.
+def layer_of(piece: Piece, name: str) -> NDArray[Any]:
+    """Bands x rows x columns."""
+    layers = {
+        CLASSES: piece.classes[None],
+        "confidence": piece.confidence[None],
+        "probabilities": piece.probabilities,
+        "relative_height": piece.height,
+    }
+    return layers[name]
 
-    Args:
-        box: The part of ``grid`` that the files cover. By default all.
 
-    Attributes:
-        counts: The pixels of each class so far. The class map keeps them as its tag ``PIXELS``.
-    """
+def piece_of(box: Box, layers: Mapping[str, NDArray[Any]]) -> Piece:
+    """The piece that has these layers, for a stream that goes from top to bottom."""
+    nothing = np.empty((0, 0, 0), np.float32)
+    confidence = layers["confidence"][0] if "confidence" in layers else nothing
+    others = (layers.get(name, nothing) for name in ("probabilities", "relative_height"))
+    return Piece(box, layers[CLASSES][0], confidence, *others, settled_row=box.top)
 
-    def __init__(
-        self,
-        paths: Mapping[str, Path],
-        grid: Grid,
-        spec: ModelSpec,
-        box: Box | None = None,
-        **tags: str,
-    ) -> None:
-        super().__init__()
-        self.box = box or grid.box
-        self.counts = np.zeros(len(spec.classes), np.int64)
-        self._writers: dict[str, CogWriter] = {}
-        bands = {"out": ["class"], "probabilities": spec.classes}
-        with ExitStack() as stack:
-            drafts = {name: stack.enter_context(staged(path)) for name, path in paths.items()}
-            if "out" in paths:
-                sidecar(drafts["out"]).write_bytes(category_names(spec.classes))
 
-            def forget_old_files(failure: type[BaseException] | None, *_: object) -> None:
-                for path in () if failure else paths.values():
-                    forget_sidecars(path)
+def all_layers(layers: Iterable[str]) -> bool:
+    """Whether the engine gives these only when it is asked for all."""
+    return not {"probabilities", "relative_height"}.isdisjoint(layers)
 
-            stack.push(forget_old_files)
-            for name, draft in drafts.items():
-                palette = (spec.classes, spec.class_colours) if name == "out" else None
-                names = bands.get(name, [name.replace("_", " ")])
-                writer = CogWriter(
-                    draft, grid.cut(self.box), names, palette, MODEL=spec.name, **tags
-                )
-                self._writers[name] = stack.enter_context(writer)
-            if "out" in paths:
-                stack.callback(lambda: self._writers["out"].tag(PIXELS=str(self.counts.tolist())))
-            self.push(stack.pop_all())
+
+def band_names(layer: str, spec: ModelSpec) -> tuple[str, ...]:
+    names = {CLASSES: ("class",), "probabilities": spec.classes}
+    return names.get(layer, (layer.replace("_", " "),))
+
+
+def check_layer(layer: str, spec: ModelSpec) -> None:
+    if layer == "relative_height" and not predicts_height(spec.architecture):
+        raise InputError(f"{spec.name} predicts no height. Only a multi-task model does.")
+
+
+class Raster(Output):
+    """One layer as a Cloud-Optimised GeoTIFF, over ``box`` of the grid or else all of it."""
+
+    endings = GEOTIFF
+
+    def __init__(self, path: PathLike, layer: str = CLASSES, box: Box | None = None) -> None:
+        super().__init__(path)
+        self.layer, self._box = layer, box
+
+    def needs(self, spec: ModelSpec) -> set[str]:
+        check_layer(self.layer, spec)
+        return {self.layer} - {CLASSES}
+
+    def start(self) -> None:
+        spec, self.box = self.run.spec, self._box or self.run.grid.box
+        grid, bands = self.run.grid.cut(self.box), band_names(self.layer, spec)
+        palette = (spec.classes, spec.class_colours) if self.layer == CLASSES else None
+        self.writer = CogWriter(self.draft, grid, bands, palette, MODEL=spec.name)
+        self.callback(self.writer.close)
+
+    def values(self, piece: Piece, part: Box) -> NDArray[Any]:
+        return layer_of(piece, self.layer)[:, *part.within(piece.box)]
 
     def add(self, piece: Piece) -> None:
         part = piece.box.clipped(self.box)
         if not part.empty:
-            classes = piece.classes[part.within(piece.box)]
-            # bincount would first widen every pixel to 64 bits.
-            self.counts += [np.count_nonzero(classes == n) for n in range(len(self.counts))]
-            for name, writer in self._writers.items():
-                writer.write(
-                    part.relative_to(self.box), LAYERS[name](piece)[:, *part.within(piece.box)]
-                )
+            self.writer.write(part.relative_to(self.box), self.values(piece, part))
+
+    def finish(self) -> None:
+        self.writer.finish()

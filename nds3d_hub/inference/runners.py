@@ -1,14 +1,18 @@
 """Where a job's work runs: on this machine's cores, or on a Dask cluster."""
 
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any, Protocol
+from urllib.parse import urlsplit
 
 from nds3d_hub.errors import InputError
 from nds3d_hub.inference.threads import Item, Result, in_order, share_cores, thread_pool
 from nds3d_hub.progress import say
 
 CONNECT_S = 20
+_WORKER: ContextVar[Any] = ContextVar("worker", default=None)
 
 
 class Runner(Protocol):
@@ -27,7 +31,20 @@ def _keep(work: Callable[[Item], Result]) -> Callable[[Item], Result]:
 
 
 def _call(item: Item, work: Callable[[Item], Result]) -> Result:
+    """Runs on a worker."""
+    from distributed import get_worker
+
+    _WORKER.set(get_worker())
     return work(item)
+
+
+def rank_on_machine() -> int:
+    """The place of this Dask worker among those of its machine, and 0 outside a cluster."""
+    if (worker := _WORKER.get()) is None:
+        return 0
+    host = urlsplit(worker.address).hostname
+    addresses = [each for each in worker.client.nthreads() if urlsplit(each).hostname == host]
+    return sorted(addresses).index(worker.address)
 
 
 @contextmanager
@@ -38,6 +55,7 @@ def open_runner(scheduler: str | None) -> Iterator[Runner]:
         return
     try:
         from distributed import Client, KilledWorker
+        from distributed.comm import CommClosedError
     except ImportError as error:
         raise InputError("--scheduler needs Dask: pip install 'nds3d-hub[dask]'") from error
     try:
@@ -48,18 +66,29 @@ def open_runner(scheduler: str | None) -> Iterator[Runner]:
         ) from error
 
     def there(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
-        # A task's result is made again when its worker dies. Scattered data would be lost.
-        shared = client.submit(_keep, work, pure=False)
-        futures = client.map(_call, list(items), work=shared, pure=False)
         try:
-            yield from (future.result() for future in futures)
+            if not client.nthreads():
+                say(f"Waiting for a worker. Start one with: dask worker {scheduler}")
+            # A task's result is made again when its worker dies. Scattered data would be lost.
+            shared = client.submit(_keep, work, pure=False)
+            for future in client.map(_call, list(items), work=shared, pure=False):
+                yield future.result()
         except KilledWorker as error:
             raise InputError(
                 "One task killed several workers. Give each thread 1.5 GB of memory, and run the "
                 "same command again."
             ) from error
+        except Exception as error:
+            # What Dask raises depends on the moment at which the scheduler went.
+            if (
+                not isinstance(error, CancelledError | CommClosedError)
+                and client.status == "running"
+            ):
+                raise
+            raise InputError(
+                f"The Dask scheduler at {scheduler} is lost. The finished tiles are kept: start "
+                "it anew, and run the same command again."
+            ) from error
 
     with client:
-        if not client.nthreads():
-            say(f"Waiting for a worker. Start one with: dask worker {scheduler}")
         yield there

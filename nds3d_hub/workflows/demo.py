@@ -11,8 +11,6 @@ from nds3d_hub.outputs import PathLike, check_outputs, staged
 from nds3d_hub.town import BANDS, BUILDING, Town, generate_town
 from nds3d_hub.workflows.predict import Prediction, predict
 
-MODEL = "segnet-lite-isprs-ndsm-irrg"
-
 
 def some_footprints(town: Town) -> gpd.GeoDataFrame:
     """Two houses in three, as someone who stopped labelling would leave them."""
@@ -39,7 +37,6 @@ def demo(out: PathLike, device: str | None = None, overwrite: bool = False) -> P
         some_footprints(town).to_file(content, driver="GPKG", layer="footprints")
         footprints.write_bytes(content.getvalue())
     return predict(
-        MODEL,
         image=inputs[0],
         dsm=inputs[1],
         out=classes,

@@ -7,7 +7,7 @@ import numpy as np
 from nds3d_hub.geo.files import Source
 from nds3d_hub.geo.scene import Scene
 from nds3d_hub.geo.survey import covered_cells
-from nds3d_hub.geo.writing import CogWriter, forget_sidecars
+from nds3d_hub.geo.writing import CogWriter
 from nds3d_hub.outputs import GEOTIFF, PathLike, check_outputs, named_as, staged
 from nds3d_hub.progress import progress
 
@@ -31,11 +31,12 @@ def write_ndsm(
     check_outputs([path], overwrite, scene.paths)
     grid, heights = scene.source_grid, scene.heights
     assert heights is not None
-    with staged(path) as draft:
-        with CogWriter(draft, grid, ["ndsm"], unit="metre", SOURCE=heights.source) as writer:
-            for box in progress(covered_cells(scene.lead, grid, 1024), "nDSM", unit="tile"):
-                metres = np.maximum(heights.measured(grid.cut(box)), 0)
-                metres[~heights.covers(grid.cut(box))] = np.nan
-                writer.write(box, metres[None])
-        forget_sidecars(path)
+    with (
+        staged(path) as draft,
+        CogWriter(draft, grid, ["ndsm"], unit="metre", SOURCE=heights.source) as writer,
+    ):
+        for box in progress(covered_cells(scene.lead, grid, 1024), "nDSM", unit="tile"):
+            metres = np.maximum(heights.measured(grid.cut(box)), 0)
+            metres[~heights.covers(grid.cut(box))] = np.nan
+            writer.write(box, metres[None])
     return path

@@ -1,27 +1,16 @@
 """The record of a folder job, by which a later run knows what is its own and finished."""
 
-import uuid
 from pathlib import Path
 
-from pydantic import Field, JsonValue, ValidationError
+from pydantic import JsonValue, ValidationError
 
 from nds3d_hub.errors import InputError, OutputError
 from nds3d_hub.geo.colour import ColourMatch
-from nds3d_hub.geo.files import describe, opened
+from nds3d_hub.geo.opening import opened
 from nds3d_hub.outputs import write_bytes
 from nds3d_hub.spec import Record
 
-NAME = "job.json"
-
-
-def stamp(path: Path) -> str:
-    """Changes when the file does, or a file beside it that gives its place or its nodata."""
-    try:
-        status, file = path.stat(), describe(path)
-    except (OSError, InputError):
-        return "unreadable"
-    header = file.grid.transform[:6], file.grid.crs and file.grid.crs.wkt, file.nodata, file.scales
-    return f"{status.st_size} {status.st_mtime_ns} {uuid.uuid5(uuid.NAMESPACE_OID, repr(header))}"
+MANIFEST = "job.json"
 
 
 def job_of(path: Path) -> str | None:
@@ -33,7 +22,13 @@ def job_of(path: Path) -> str | None:
         return None
 
 
-class Ledger(Record):
+def was_edited(path: Path) -> bool:
+    """Whether a tile's pixels are no longer those that its job wrote."""
+    with opened(path) as file:
+        return bool(file.tags().get("CHECKSUM") != str(file.checksum(1)))
+
+
+class Manifest(Record):
     """What a folder's tiles are made from.
 
     Attributes:
@@ -45,7 +40,7 @@ class Ledger(Record):
         tiles: The names of the outputs.
     """
 
-    job: str = Field(default_factory=lambda: uuid.uuid4().hex)
+    job: str
     settings: dict[str, JsonValue]
     inputs: dict[str, str]
     broken: tuple[str, ...]
@@ -54,18 +49,18 @@ class Ledger(Record):
     tiles: tuple[str, ...]
 
     @classmethod
-    def read(cls, folder: Path) -> "Ledger | None":
+    def read(cls, folder: Path) -> "Manifest | None":
         try:
-            return cls.model_validate_json((folder / NAME).read_bytes())
+            return cls.model_validate_json((folder / MANIFEST).read_bytes())
         except FileNotFoundError:
             return None
         except (OSError, ValidationError) as error:
             raise OutputError(
-                f"{folder / NAME} is not the record of a job. Choose another folder."
+                f"{folder / MANIFEST} is not the record of a job. Choose another folder."
             ) from error
 
     def write(self, folder: Path) -> None:
-        write_bytes(folder / NAME, self.model_dump_json(indent=1).encode())
+        write_bytes(folder / MANIFEST, self.model_dump_json(indent=1).encode())
 
     def difference(self, settings: dict[str, JsonValue], stamps: dict[str, str]) -> str | None:
         """Why these are another job, or None. A broken file may be mended or taken away."""

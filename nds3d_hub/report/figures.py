@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from nds3d_hub.drawing import composite, draw_panels
+from nds3d_hub.drawing import composite, draw_panels, present
 from nds3d_hub.report.overview import Picture
 from nds3d_hub.spec import ModelSpec
 from nds3d_hub.training.history import Check, best_of
@@ -28,7 +28,7 @@ def save_surface(picture: Picture, spec: ModelSpec, path: Path) -> None:
     """The relative height as a 3D surface, in the colours of the image."""
     step = math.ceil(max(picture.classes.shape) / SURFACE_SIDE_PX)
     height = picture.relative_height[::step, ::step]
-    colours = composite(picture.image[:, ::step, ::step], spec.bands) / 255
+    colours = composite(present(picture.image[:, ::step, ::step], spec.bands)[0]) / 255
     south, east = np.indices(height.shape) * step * picture.gsd_m
     figure = Figure((11, 7), layout="constrained")
     axis = figure.add_subplot(projection="3d")

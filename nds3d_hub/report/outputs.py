@@ -4,13 +4,15 @@ from nds3d_hub.inference.output import Output
 from nds3d_hub.inference.pieces import Piece
 from nds3d_hub.inference.rasters import check_layer
 from nds3d_hub.outputs import HTML, PNG
-from nds3d_hub.report.overview import Overview
+from nds3d_hub.report.overview import PRINT_PX, ZOOM_PX, Overview
 from nds3d_hub.spec import ModelSpec
 
 
 class _Pictured(Output):
+    max_px = PRINT_PX
+
     def start(self) -> None:
-        self.overview = Overview(self.run.scene, self.run.grid)
+        self.overview = Overview(self.run.scene, self.run.grid, max_px=self.max_px)
 
     def add(self, piece: Piece) -> None:
         self.overview.add(piece)
@@ -39,11 +41,9 @@ class Surface(_Pictured):
 
 
 class Report(_Pictured):
-    endings = HTML
+    endings, max_px = HTML, ZOOM_PX
 
     def finish(self) -> None:
         from nds3d_hub.report.page import prediction_page
 
-        run, name = self.run, self.run.scene.lead.short_name
-        page = prediction_page(run.spec, name, self.overview.picture, run.area_m2, run.buildings)
-        self.draft.write_bytes(page)
+        self.draft.write_bytes(prediction_page(self.run, self.overview.picture))

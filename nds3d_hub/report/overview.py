@@ -2,16 +2,20 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+from affine import Affine
 
 from nds3d_hub.geo.grid import Box, Floats, Grid, Labels
 from nds3d_hub.geo.scene import Scene
 from nds3d_hub.inference.pieces import Piece
 from nds3d_hub.spec import NO_DATA
 
-SIDE_PX = 1200
+# A printed picture's, and those of a map that one can zoom into.
+PRINT_PX, ZOOM_PX = 1200**2, 3000**2
+# A graphics card takes no longer side.
+MAX_SIDE_PX = 8192
 GAP_PX = 4
 
 
@@ -20,58 +24,77 @@ class Picture:
     """Layers of one size, north up, with NaN or 255 where they have no data.
 
     Attributes:
-        image: The model's input: ``bands``, and then any height.
+        image: The model's input: ``bands``, and then any height. Optional ones may be ``ABSENT``.
         relative_height: What a multi-task model predicts.
     """
 
     bands: tuple[str, ...]
-    gsd_m: float
+    grid: Grid
     image: Floats
     classes: Labels
     labels: Labels
     relative_height: Floats
 
     @classmethod
-    def blank(cls, bands: tuple[str, ...], gsd_m: float, shape: tuple[int, int, int]) -> "Picture":
-        image = np.full(shape, np.nan, np.float32)
-        classes = np.full(shape[1:], NO_DATA, np.uint8)
-        return cls(bands, gsd_m, image, classes, classes.copy(), image[0].copy())
+    def blank(cls, bands: tuple[str, ...], grid: Grid, channels: int) -> "Picture":
+        layers = np.full((channels + 1, *grid.shape), np.nan, np.float32)
+        classes = np.full(grid.shape, NO_DATA, np.uint8)
+        return cls(bands, grid, layers[:-1], classes, classes.copy(), layers[-1])
+
+    @property
+    def gsd_m(self) -> float:
+        return self.grid.gsd_m
+
+
+def thinned(grid: Grid, max_px: int) -> tuple[int, Grid]:
+    """The step at which a grid fits a picture, and the grid of every such pixel."""
+    excess = max(math.sqrt(grid.height * grid.width / max_px), max(grid.shape) / MAX_SIDE_PX)
+    step = math.ceil(excess)
+    rows, columns = (math.ceil(side / step) for side in grid.shape)
+    # Each large pixel is centred on the small one that it shows.
+    move = Affine.translation((1 - step) / 2, (1 - step) / 2) @ Affine.scale(step)
+    return step, replace(grid, transform=grid.transform @ move, height=rows, width=columns)
 
 
 class Overview:
     """Every nth pixel of a scene and of its map on ``grid``, within ``extent`` of that grid."""
 
-    def __init__(self, scene: Scene, grid: Grid, extent: Box | None = None) -> None:
+    def __init__(
+        self, scene: Scene, grid: Grid, extent: Box | None = None, max_px: int = PRINT_PX
+    ) -> None:
         self.scene, self.grid = scene, grid
-        self.frame = grid.cut(extent or grid.box).box_in(scene.grid).clipped(scene.grid.box)
-        self.step = math.ceil(max(self.frame.shape) / SIDE_PX)
-        rows, columns = (math.ceil(side / self.step) for side in self.frame.shape)
-        inputs, gsd_m = scene.inputs, self.step * scene.grid.gsd_m
-        self.picture = Picture.blank(inputs.bands, gsd_m, (inputs.channels, rows, columns))
+        # Only pixels whose centre the map covers. The others would be a rim without data.
+        bounds = grid.cut(extent or grid.box).outline(scene.grid).bounds
+        left, top = (math.floor(edge + 0.51) for edge in bounds[:2])
+        right, bottom = (math.ceil(edge - 0.51) for edge in bounds[2:])
+        self.frame = Box(top, left, max(bottom, top + 1), max(right, left + 1))
+        self.step, shown = thinned(scene.grid.cut(self.frame), max_px)
+        self.picture = Picture.blank(scene.inputs.bands, shown, scene.inputs.channels)
 
     def add(self, piece: Piece, labels: Labels | None = None) -> None:
-        frame, target, picture = (
-            self.scene.grid.cut(self.frame),
-            self.grid.cut(piece.box),
-            self.picture,
-        )
-        top, left, bottom, right = target.box_in(frame).snapped(self.step).clipped(frame.box)
-        if bottom <= top or right <= left:
+        frame, target = self.scene.grid.cut(self.frame), self.grid.cut(piece.box)
+        box = target.box_in(frame).snapped(self.step).clipped(frame.box)
+        if box.empty:
             return
-        rows, columns = np.mgrid[top : bottom : self.step, left : right : self.step]
-        xs, ys = np.floor((~target.transform @ frame.transform) @ (columns + 0.5, rows + 0.5))
+        rows, columns = np.ogrid[box.top : box.bottom : self.step, box.left : box.right : self.step]
+        move = ~target.transform @ frame.transform @ Affine.translation(0.5, 0.5)
+        xs = np.floor(move.a * columns + move.b * rows + move.c).astype(int)
+        ys = np.floor(move.d * columns + move.e * rows + move.f).astype(int)
         inside = (xs >= 0) & (ys >= 0) & (xs < target.width) & (ys < target.height)
-        there = ys[inside].astype(int), xs[inside].astype(int)
-        rows, columns = rows[inside], columns[inside]
-        here = rows // self.step, columns // self.step
-        picture.classes[here] = piece.classes[there]
+        there = (ys * target.width + xs)[inside]
+        top, left = box.top // self.step, box.left // self.step
+        here = slice(top, top + len(rows)), slice(left, left + columns.size)
+        picture = self.picture
+        picture.classes[here][inside] = piece.classes.take(there)
         if labels is not None:
-            picture.labels[here] = labels[there]
+            picture.labels[here][inside] = labels.take(there)
         if len(piece.height):
-            picture.relative_height[here] = piece.height[0][there]
-        patch = self.scene.read(frame.cut(Box(top, left, bottom, right)).box_in(self.scene.grid))
-        values = patch.image[:, rows - top, columns - left]
-        picture.image[:, *here] = np.where(piece.classes[there] == NO_DATA, np.nan, values)
+            picture.relative_height[here][inside] = piece.height[0].take(there)
+        patch = self.scene.read(frame.cut(box).box_in(self.scene.grid))
+        mapped = (
+            inside & (picture.classes[here] != NO_DATA) & patch.valid[:: self.step, :: self.step]
+        )
+        np.copyto(picture.image[:, *here], patch.image[:, :: self.step, :: self.step], where=mapped)
 
 
 def contact_sheet(pictures: Sequence[Picture]) -> Picture:
@@ -79,7 +102,8 @@ def contact_sheet(pictures: Sequence[Picture]) -> Picture:
     cell = max(max(each.classes.shape) for each in pictures) + GAP_PX
     across = math.ceil(math.sqrt(1.5 * len(pictures)))
     shape = math.ceil(len(pictures) / across) * cell - GAP_PX, across * cell - GAP_PX
-    sheet = Picture.blank(pictures[0].bands, pictures[0].gsd_m, (len(pictures[0].image), *shape))
+    first = pictures[0]
+    sheet = Picture.blank(first.bands, first.grid.cut(Box(0, 0, *shape)), len(first.image))
     for number, each in enumerate(pictures):
         top, left = (cell * place for place in divmod(number, across))
         rows, columns = each.classes.shape

@@ -1,0 +1,77 @@
+"""What GDAL leaves to us in a GeoPackage: the layers that are there already, and a style."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from nds3d_hub.errors import OutputError
+
+STYLES, STYLE_NAME = "layer_styles", "nds3d"
+# As QGIS makes it.
+_STYLE_TABLE = f"""CREATE TABLE IF NOT EXISTS {STYLES} (
+    id INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL, f_table_catalog TEXT(256),
+    f_table_schema TEXT(256), f_table_name TEXT(256), f_geometry_column TEXT(256),
+    styleName TEXT(30), styleQML TEXT, styleSLD TEXT, useAsDefault BOOLEAN, description TEXT,
+    owner TEXT(30), ui TEXT(30),
+    update_time DATETIME DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ', 'now')))"""
+
+
+@contextmanager
+def _database(path: Path) -> Iterator[sqlite3.Connection]:
+    with closing(sqlite3.connect(path)) as database, database:
+        yield database
+
+
+def _tables(path: Path) -> set[str]:
+    with _database(path) as database:
+        return {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
+
+
+def _is_database(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(16) == b"SQLite format 3\0"
+
+
+@contextmanager
+def keeping_layers(path: Path, copy: Path, layer: str, qml: str) -> Iterator[None]:
+    """Start ``copy`` from the GeoPackage ``path``, if there is one, for ``layer`` to be written.
+
+    The layer then gets ``qml`` as its style, unless the user has saved one of their own.
+    """
+    try:
+        before: set[str] = set()
+        if _is_database(path):
+            # A plain copy would lack what a GIS that has it open still holds in its journal.
+            with _database(path) as old, _database(copy) as new:
+                old.backup(new)
+                before = {name for (name,) in new.execute("SELECT table_name FROM gpkg_contents")}
+        yield
+        # pyogrio starts a new file in place of one that it cannot update.
+        if before - {layer} - _tables(copy):
+            raise OutputError(f"{path} would lose its other layers. Choose another name.")
+        _set_style(copy, layer, qml)
+    except sqlite3.Error as error:
+        raise OutputError(f"Cannot write {path}: {error}.") from error
+
+
+def _set_style(path: Path, layer: str, qml: str) -> None:
+    with _database(path) as database:
+        database.execute(_STYLE_TABLE)
+        database.execute(
+            "INSERT OR IGNORE INTO gpkg_contents (table_name, data_type, identifier) "
+            f"VALUES ('{STYLES}', 'attributes', '{STYLES}')"
+        )
+        database.execute(
+            f"DELETE FROM {STYLES} WHERE f_table_name = ? AND styleName = ?", (layer, STYLE_NAME)
+        )
+        database.execute(
+            f"""INSERT INTO {STYLES} (f_table_catalog, f_table_schema, f_table_name,
+                f_geometry_column, styleName, styleQML, useAsDefault)
+            SELECT '', '', table_name, column_name, :name, :qml,
+                NOT EXISTS (SELECT 1 FROM {STYLES} WHERE f_table_name = :layer AND useAsDefault)
+            FROM gpkg_geometry_columns WHERE table_name = :layer""",
+            {"layer": layer, "name": STYLE_NAME, "qml": qml},
+        )

@@ -133,7 +133,7 @@ class City {
   /** Look from the south at this ground of the plan. */
   lookAt(bounds) {
     const { lat, lng } = bounds.getCenter();
-    const distance = Math.max(bounds.getNorth() - bounds.getSouth(), 40) * 1.25;
+    const distance = Math.max(bounds.getNorth() - bounds.getSouth(), 80) * 1.25;
     this.controls.target.set(lng, 0, -lat);
     this.camera.position.set(lng, 0.65 * distance, -lat + 0.8 * distance);
     this.controls.update();

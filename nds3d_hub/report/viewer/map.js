@@ -1,5 +1,8 @@
 // The maps of a report. Users' text reaches the page only as textContent.
 
+// Zoom 0 shows a metre as one pixel.
+const NEAR_ZOOM = 0;
+
 function element(tag, text, parent) {
   const made = document.createElement(tag);
   made.textContent = text;
@@ -30,9 +33,11 @@ class Viewer {
     this.section = section;
     const { size_m, layers } = JSON.parse(this.part("script").textContent);
     this.size_m = size_m;
+    this.layers = layers;
     this.features = layers.flatMap(featuresOf);
     this.hidden = new Set();
     this.pictures = [...section.querySelectorAll("figure img")];
+    this.photographed = this.pictures.some(picture => picture.alt === "Image");
     section.classList.add("live");
     this.openMap();
     this.showGround();
@@ -79,18 +84,24 @@ class Viewer {
     this.outlines.on("click", event => this.select(event.propagatedFrom.options.source));
   }
 
-  /** From afar a house is a speck of its colour, and from near by its roof shows through. */
   restyle() {
-    const near = this.map.getZoom() > -0.5;
+    const near = this.map.getZoom() > NEAR_ZOOM;
     if (near !== this.near) {
       this.near = near;
-      this.outlines.setStyle(this.look);
+      this.outlines.eachLayer(each => each.setStyle(this.look(each.options.source)));
     }
   }
 
-  get look() {
-    const filled = !this.near || !this.picture;
-    return { weight: this.near ? 2 : 1, fillOpacity: filled ? 0.7 : 0.25 };
+  /** From afar a house is a speck of its colour, and from near by its roof shows through. */
+  look({ layer, colour }) {
+    if (layer !== this.layers[0]) return { color: colour, weight: 1, fillOpacity: 0 };
+    const fillOpacity = this.near && this.photographed ? 0.2 : 0.7;
+    return { color: colour, weight: this.near ? 2 : 1, fillOpacity };
+  }
+
+  /** Without an image to turn to, the classes' colours would drown those of the polygons. */
+  dim() {
+    this.ground?.setOpacity(!this.photographed && this.shown.length ? 0.3 : 1);
   }
 
   showGround() {
@@ -102,17 +113,19 @@ class Viewer {
       this.ground.addTo(this.map);
       this.part(".caption").textContent = this.picture.nextElementSibling.textContent;
     }
+    this.dim();
     this.city?.drape(this.picture);
   }
 
   showFeatures() {
-    this.near = this.map.getZoom() > -0.5;
+    this.near = this.map.getZoom() > NEAR_ZOOM;
     this.outlines.clearLayers();
     // Drawn last, the first rows of the first layer lie on top and take the click.
     for (const source of this.shown.reverse()) {
-      const options = { source, color: source.colour, bubblingMouseEvents: false, ...this.look };
+      const options = { source, bubblingMouseEvents: false, ...this.look(source) };
       this.outlines.addLayer(L.polygon(source.polygons, options));
     }
+    this.dim();
     this.city?.build(this.shown);
   }
 

@@ -3,7 +3,7 @@ NEWEST_PYTHON ?= python3.12
 BIN := .venv/bin
 CHECKPOINTS := nds3d_hub/checkpoints
 
-.PHONY: install demo test test-newest test-install lint docs cards
+.PHONY: install demo test test-newest test-install lint docs cards viewer
 
 install: .venv/installed
 
@@ -43,3 +43,7 @@ cards: install
 		$(BIN)/nds3d info $$name --card > model_cards/$$name.md && \
 		cp model_cards/$$name.md $(CHECKPOINTS)/$$name/README.md || exit 1; \
 	done
+
+# Rebuild the libraries that the report holds, at the versions in its package.json. Needs npm.
+viewer:
+	cd nds3d_hub/report/viewer && npm install --no-package-lock && npm run build

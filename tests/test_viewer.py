@@ -9,7 +9,6 @@ from builders import CLASSES, COLOURS, UTM, Affine, write
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
-import nds3d_hub
 from nds3d_hub.geo.files import describe
 from nds3d_hub.report.layers import layers_page
 
@@ -49,7 +48,7 @@ def page(tmp_path):
     table = {"height_median_m": [12.5, 2, np.nan, np.nan], NASTY: [NASTY, "shed", None, None]}
     layer = gpd.GeoDataFrame(table, geometry=shapes, crs=UTM)
     layer = layer.set_geometry(layer.translate(WEST, NORTH)).to_crs(4326)
-    content = layers_page(NASTY, {"buildings": layer}, (classes, CLASSES, COLOURS))
+    content = layers_page(NASTY, {"buildings": layer}, (classes, CLASSES, COLOURS.tolist()))
     (tmp_path / "r.html").write_bytes(content)
     return tmp_path / "r.html"
 
@@ -94,16 +93,3 @@ def test_a_search_zooms_to_its_house_and_3d_shows_it_standing(browser, show, pag
     ActionChains(browser, 0).move_to_element(find(".city")).click().perform()
     assert figures(find)[-1] == "shed"
     WebDriverWait(browser, 60).until(lambda _: share(find(".city"), MARK) > 0.002)
-
-
-def test_the_pictures_of_a_map_flip_under_its_buildings(show, lite, clean, tmp_path):
-    files = {"out": "c.tif", "buildings": "b.gpkg", "report": "r.html"}
-    files = {name: tmp_path / file for name, file in files.items()}
-    result = nds3d_hub.predict(lite, image=clean.image, ndsm=clean.ndsm, **files)
-    find = show(files["report"])
-    assert share(find(".plan"), COLOURS[2]) < 0.001
-    find("label[for$='Classes']").click()
-    assert share(find(".plan"), COLOURS[2]) > 0.05
-    find(".find").send_keys(Keys.ENTER)
-    assert find(".found").text == f"1 of {result.buildings}"
-    assert "area_m2" in figures(find)

@@ -1,0 +1,1 @@
+"""Polygons from a map, and figures on polygons: outlines, heights, changes and shares."""

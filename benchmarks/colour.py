@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 import nds3d_hub
 from nds3d_hub.datasets import Vaihingen
-from nds3d_hub.hub.card import table
+from nds3d_hub.formatting import table
 
 Change = Callable[[NDArray[np.float64]], NDArray[np.float64]]
 

@@ -17,8 +17,8 @@ from onnxruntime import quantization
 
 import nds3d_hub
 from nds3d_hub.datasets import Vaihingen
+from nds3d_hub.formatting import table
 from nds3d_hub.geo.grid import Box, Floats
-from nds3d_hub.hub.card import table
 from nds3d_hub.inference.engine import Engine
 
 MODELS = ("segnet-lite-isprs-ndsm-irrg", "unet-isprs-ndsm-irrg")

@@ -20,7 +20,7 @@ from shapely.geometry import shape
 
 import nds3d_hub
 from nds3d_hub.datasets import City, Flair, Potsdam, SceneDataset
-from nds3d_hub.hub.card import figure, table
+from nds3d_hub.formatting import figure, table
 
 PARENT = "segnet-lite-isprs-ndsm-irrg"
 
@@ -48,7 +48,7 @@ def measure(title: str, train: SceneDataset, test: SceneDataset, **options: Any)
     score = nds3d_hub.evaluate(model, test)
     start = ["scratch", "-"] if "from_scratch" in options else ["parent", f"{took_s:.0f}"]
     figures = map(figure, (score.overall_accuracy, score.classes["building"].iou))
-    row = [title, *start, model.spec.training.recipe["steps"], *figures]
+    row = [title, *start, model.spec.provenance.recipe["steps"], *figures]
     print(row, file=sys.stderr)
     return row
 

@@ -17,7 +17,7 @@ from scenes import cut, write_scene
 from torch.utils.flop_counter import FlopCounterMode
 
 import nds3d_hub
-from nds3d_hub.hub.card import table
+from nds3d_hub.formatting import table
 from nds3d_hub.inference.tuning import fast_dtype
 
 MODELS = {"Lite": "segnet-lite-isprs-ndsm-irrg", "U-Net": "unet-isprs-ndsm-irrg"}

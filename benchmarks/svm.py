@@ -17,8 +17,8 @@ import torch
 import nds3d_hub
 from nds3d_hub.datasets.ground import LabelledGround
 from nds3d_hub.datasets.selection import open_selection
+from nds3d_hub.formatting import table
 from nds3d_hub.geo.grid import Box
-from nds3d_hub.hub.card import table
 from nds3d_hub.models.svm import SVM5x5
 from nds3d_hub.recipe import load_recipe
 from nds3d_hub.training.svm import adopt, fit_svc, sample_pixels

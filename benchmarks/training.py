@@ -12,7 +12,7 @@ from unittest import mock
 
 import nds3d_hub
 from nds3d_hub.datasets.scenes import Sample
-from nds3d_hub.hub.card import table
+from nds3d_hub.formatting import table
 from nds3d_hub.training.batches import Batches
 
 RECIPES = ("segnet-lite-isprs-ndsm-irrg", "unet-flair-ndsm-rgb")

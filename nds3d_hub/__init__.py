@@ -9,11 +9,21 @@ if TYPE_CHECKING:
     from nds3d_hub.datasets import register_dataset
     from nds3d_hub.geo.scene import Scene
     from nds3d_hub.hub.catalogue import list_models
-    from nds3d_hub.hub.checkpoint import load
+    from nds3d_hub.hub.checkpoint import load, save
     from nds3d_hub.hub.publish import publish
     from nds3d_hub.inference.export import export
-    from nds3d_hub.models import fcdensenet56, fcdensenet56_multitask, segnet, svm5x5, unet
-    from nds3d_hub.spec import ModelSpec
+    from nds3d_hub.models import (
+        create_model,
+        fcdensenet56,
+        fcdensenet56_multitask,
+        list_architectures,
+        register_model,
+        segnet,
+        svm5x5,
+        unet,
+        wrap,
+    )
+    from nds3d_hub.spec import ABSENT, ModelSpec
     from nds3d_hub.workflows.evaluate import evaluate
     from nds3d_hub.workflows.finetune import finetune
     from nds3d_hub.workflows.ndsm import write_ndsm
@@ -24,43 +34,55 @@ __version__ = "0.2.1"
 
 # Imported on first use, because torch and GDAL take seconds to load.
 _HOMES = {
+    "ABSENT": "spec",
     "ModelSpec": "spec",
     "Scene": "geo.scene",
+    "create_model": "models",
     "evaluate": "workflows.evaluate",
     "export": "inference.export",
     "fcdensenet56": "models",
     "fcdensenet56_multitask": "models",
     "finetune": "workflows.finetune",
+    "list_architectures": "models",
     "list_models": "hub.catalogue",
     "load": "hub.checkpoint",
     "predict": "workflows.predict",
     "publish": "hub.publish",
     "register_dataset": "datasets",
+    "register_model": "models",
+    "save": "hub.checkpoint",
     "segnet": "models",
     "svm5x5": "models",
     "train": "workflows.train",
     "unet": "models",
+    "wrap": "models",
     "write_ndsm": "workflows.ndsm",
 }
 
 __all__ = [
+    "ABSENT",
     "ModelSpec",
     "Scene",
+    "create_model",
     "errors",
     "evaluate",
     "export",
     "fcdensenet56",
     "fcdensenet56_multitask",
     "finetune",
+    "list_architectures",
     "list_models",
     "load",
     "predict",
     "publish",
     "register_dataset",
+    "register_model",
+    "save",
     "segnet",
     "svm5x5",
     "train",
     "unet",
+    "wrap",
     "write_ndsm",
 ]
 

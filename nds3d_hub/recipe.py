@@ -9,25 +9,16 @@ from functools import cache, reduce
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from pydantic import Field, ValidationError, model_validator
+from pydantic import Field, JsonValue, PositiveFloat, ValidationError, model_validator
 
 from nds3d_hub.errors import RecipeError
 from nds3d_hub.outputs import PathLike
-from nds3d_hub.spec import (
-    Architecture,
-    Encoder,
-    HeightKind,
-    Inputs,
-    Name,
-    Record,
-    Share,
-    Terrain,
-    explain,
-    predicts_height,
-)
+from nds3d_hub.spec import Encoder, HeightKind, Inputs, Name, Record, Share, explain
 
 FOLDER = Path(__file__).with_name("recipes")
 Table = dict[str, Any]
+# Its name among the inputs, beside those of the bands.
+HEIGHT = "height"
 
 
 class Selection(Record):
@@ -43,6 +34,39 @@ class Selection(Record):
     tiles: tuple[int | str, ...] | None = None
     split: str | None = None
     city: str | None = None
+
+
+class Lesson(Selection):
+    """Tiles to train on.
+
+    Attributes:
+        weight: Its share of the crops is this over the sum of all weights.
+        labels: For a class of the dataset, the model's classes of which it means any.
+        unlabelled: Draw crops from all of the ground, for ``network.self_teaching``.
+    """
+
+    weight: PositiveFloat = 1.0
+    labels: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    unlabelled: bool = False
+
+    def __hash__(self) -> int:
+        return hash(self.model_dump_json())
+
+    @model_validator(mode="after")
+    def _check_tiles(self) -> Self:
+        if not (self.tiles or self.split or self.city):
+            raise ValueError("train needs tiles, a split or a city")
+        return self
+
+
+class Test(Selection):
+    """Tiles to score on.
+
+    Attributes:
+        inputs: For a model with optional inputs, the ones to give it. By default all there are.
+    """
+
+    inputs: tuple[str, ...] | None = None
 
 
 class Augmentation(Record):
@@ -64,6 +88,19 @@ class Augmentation(Record):
             off, as one from another survey is.
         grey_roofs: The chance that buildings lose their colour and change their brightness, as
             roofs do from region to region.
+        class_colours: The chance, for each kind of surface, of a colour of its own.
+        contrast_stretch: The chance that each band is stretched to its own percentiles.
+        haze: The chance of a veil of 10 to 50 %.
+        coarse_image: The chance that the image alone is 1.3 to 3.8 times coarser.
+        grain: The chance of sharpening and sensor noise.
+        lidar: The chance of upright walls, smooth ground and rough crowns in the height.
+        taller_houses: The chance that buildings gain some metres.
+        uneven_ground: The chance that the ground is noisy, and wanders by up to about a metre.
+        inputs: For optional inputs, the weight of each mix, such as ``"red,green,blue,height"``.
+            A crop gets one of the mixes that its dataset has.
+        holes: For optional inputs, the chance that the height or the image has holes.
+        pasted_roofs: In recipes, the chance that another crop's buildings are set into this one.
+        generated_water: In recipes, the chance of a generated river across the crop.
     """
 
     turn: Literal["none", "quarter", "any"] = "none"
@@ -78,6 +115,22 @@ class Augmentation(Record):
     flat_ground: Share = 0
     coarse_height: Share = 0
     grey_roofs: Share = 0
+    class_colours: Share = 0
+    contrast_stretch: Share = 0
+    haze: Share = 0
+    coarse_image: Share = 0
+    grain: Share = 0
+    lidar: Share = 0
+    taller_houses: Share = 0
+    uneven_ground: Share = 0
+    inputs: dict[str, PositiveFloat] = Field(default_factory=dict)
+    holes: Share = 0
+    pasted_roofs: Share = 0
+    generated_water: Share = 0
+
+    @property
+    def mixes(self) -> list[tuple[set[str], float]]:
+        return [(set(re.split(r"\s*,\s*", mix)), weight) for mix, weight in self.inputs.items()]
 
     @model_validator(mode="after")
     def _check_scale(self) -> Self:
@@ -92,8 +145,15 @@ class NetworkSettings(Record):
     Attributes:
         schedule: ``decay`` warms up over 3 % of the steps, and falls to 0 over the last 70 %.
         class_weight_power: A class weighs its frequency to the minus this.
-        loss_weight: The multi-task loss is this x cross-entropy + (1 - this) x squared error.
-        dropout: For FC-DenseNet.
+        loss_weight: With further heads, the loss is this x cross-entropy + (1 - this) x theirs.
+        dropout: For an architecture with that option, such as FC-DenseNet.
+        pretrained_rate: A transformer's share of the learning rate. 0 freezes it.
+        ema: Keep an exponential moving average of the weights, over about the last tenth of the
+            steps so far. It is what is validated and saved.
+        self_teaching: The weight of a loss on ground without a single label. There the average,
+            shown all inputs unaltered, teaches what it is sure of.
+        checks: How often the validation tiles are scored. The best weights are kept.
+        patience: Stop early after so many checks without a gain.
     """
 
     steps: int = Field(ge=1)
@@ -106,6 +166,11 @@ class NetworkSettings(Record):
     class_weight_power: Share = 0.5
     loss_weight: Share = 0.6
     dropout: float = Field(default=0.2, ge=0, lt=1)
+    pretrained_rate: Share = 0
+    ema: bool = False
+    self_teaching: float = Field(default=0, ge=0)
+    checks: int = Field(default=10, ge=1)
+    patience: int | None = Field(default=None, ge=1)
     augment: Augmentation = Augmentation()
 
 
@@ -128,25 +193,35 @@ class Recipe(Record):
     """One checkpoint's training.
 
     Attributes:
-        encoder: A U-Net's encoder, by its name in timm.
-        pretrained: Whether that encoder starts from its ImageNet weights, which are downloaded.
+        encoder: For an architecture that has one, its name in timm.
+        pretrained: Whether that encoder starts from its published weights, which are downloaded.
+        options: The architecture's own.
+        heads: What the model gives beside the classes. By default the architecture's choice.
+        optional: Whether any input may be absent.
         tile_fraction: Train on one random crop a tile, of this share of its width and height.
         match_colours: Whether the checkpoint records reference colours to match scenes to.
+        train: One selection, or a list to mix. The classes are those of the first.
+        val: Tiles that choose among the weights, and may stop the run early.
+        notes: For the card's limits.
     """
 
     name: Name
-    architecture: Architecture
+    architecture: Name
     encoder: Encoder | None = None
     pretrained: bool = True
+    options: dict[str, JsonValue] = Field(default_factory=dict)
+    heads: tuple[str, ...] | None = None
     bands: tuple[str, ...]
     height: HeightKind | Literal["none"]
+    optional: bool = False
     gsd_m: float = Field(ge=0.01, le=100)
-    terrain: Terrain = Terrain()
     seed: int = Field(default=0, ge=0, lt=2**31)
     tile_fraction: float = Field(default=1.0, gt=0, le=1)
     match_colours: bool = True
-    train: Selection
-    test: tuple[Selection, ...] = ()
+    train: tuple[Lesson, ...] = Field(min_length=1)
+    val: tuple[Test, ...] = ()
+    test: tuple[Test, ...] = ()
+    notes: tuple[str, ...] = ()
     network: NetworkSettings | None = None
     svm: SvmSettings | None = None
 
@@ -154,23 +229,24 @@ class Recipe(Record):
     def inputs(self) -> Inputs:
         """What the model takes."""
         height = None if self.height == "none" else self.height
-        return Inputs(bands=self.bands, height=height, gsd_m=self.gsd_m, terrain=self.terrain)
+        return Inputs(bands=self.bands, height=height, gsd_m=self.gsd_m, optional=self.optional)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _listed(cls, fields: Table) -> Table:
+        # The terrain under a lone DSM has no settings, but recipes may name some.
+        fields = {key: value for key, value in fields.items() if key != "terrain"}
+        lone = [key for key in ("train", "val", "test") if isinstance(fields.get(key), dict)]
+        return fields | {key: [fields[key]] for key in lone}
 
     @model_validator(mode="after")
     def _check_recipe(self) -> Self:
-        is_svm = self.architecture == "svm5x5"
-        if (self.svm is not None, self.network is not None) != (is_svm, not is_svm):
+        if (self.svm is None) == (self.network is None):
             raise ValueError("an SVM needs the table [svm], and a network the table [network]")
-        if not (self.train.tiles or self.train.split or self.train.city):
-            raise ValueError("train needs tiles, a split or a city")
         if not self.bands and self.height == "none":
             raise ValueError("there must be a band or a height")
-        if (self.encoder is not None) != (self.architecture == "unet"):
-            raise ValueError("a U-Net, and only a U-Net, has an encoder")
-        if predicts_height(self.architecture) and self.height != "none":
-            raise ValueError("the multi-task model takes no height: it predicts one")
-        if is_svm and self.height == "sdsm":
-            raise ValueError("an SVM has no window to standardise a height in: use ndsm")
+        if self.network and self.network.self_teaching and not self.network.ema:
+            raise ValueError("self_teaching needs ema = true, whose average is the teacher")
         return self
 
 
@@ -180,7 +256,9 @@ def _merge(base: Table, changes: Table) -> Table:
         both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
         if both_tables and key == "train":
             # A new choice of tiles replaces the old one, whether by list, split or city.
-            merged[key] = {"dataset": base[key].get("dataset")} | value
+            chosen = value.keys() & {"dataset", "tiles", "split", "city"}
+            kept = {"dataset": base[key].get("dataset")} if chosen else base[key]
+            merged[key] = kept | value
         else:
             merged[key] = _merge(base[key], value) if both_tables else value
     return merged

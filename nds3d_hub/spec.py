@@ -1,18 +1,18 @@
 """What a checkpoint is: the record that is saved as ``config.json`` beside its weights."""
 
-from typing import Annotated, Literal, Self
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError, model_validator
 
-FORMAT_VERSION = 2
+from nds3d_hub.migration import to_format_3
+
+FORMAT_VERSION = 3
 NO_DATA = 255
 # In a tensor: a band or a height that is not there. Only a model with optional inputs takes it.
 ABSENT = -9999.0
 MAX_SVM_CLASSES = 32
 
-Architecture = Literal[
-    "segnet", "segnet-lite", "svm5x5", "fcdensenet56", "fcdensenet56-multitask", "unet"
-]
 HeightKind = Literal["ndsm", "sdsm"]
 Byte = Annotated[int, Field(ge=0, le=255)]
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -34,9 +34,9 @@ def explain(error: ValidationError) -> str:
     )
 
 
-def predicts_height(architecture: Architecture) -> bool:
-    """Whether it gives a relative height beside its classes."""
-    return architecture == "fcdensenet56-multitask"
+def is_windowed(height: HeightKind | None, heads: Sequence[str]) -> bool:
+    """Whether a model takes or predicts an sDSM, whose values depend on the window."""
+    return height == "sdsm" or "relative_height" in heads
 
 
 class Terrain(Record):
@@ -74,7 +74,7 @@ class Inputs(Record):
     def modality(self) -> str:
         """The inputs in words."""
         height = {"ndsm": ["nDSM"], "sdsm": ["sDSM"], None: []}[self.height]
-        return ", ".join([*self.bands, *height])
+        return "any of " * self.optional + ", ".join([*self.bands, *height])
 
     @model_validator(mode="after")
     def _check_inputs(self) -> Self:
@@ -90,6 +90,8 @@ class Protocol(Record):
 
     Attributes:
         held_out: Whether only the blocks that a fine-tuning held out were scored.
+        grounds: For each tile, a digest that tells it from another tile of the same name.
+        inputs: What a model with optional inputs was given.
     """
 
     dataset: str
@@ -103,6 +105,17 @@ class Protocol(Record):
     pixels_without_data: int
     notes: tuple[str, ...]
     held_out: bool = False
+    grounds: tuple[str, ...] = ()
+    inputs: tuple[str, ...] = ()
+
+    def same_as(self, other: "Protocol") -> bool:
+        """Whether both scored the same ground from the same inputs."""
+        # The scores of format 2 know their ground only by name.
+        if self.grounds and other.grounds:
+            same_ground = set(self.grounds) == set(other.grounds)
+        else:
+            same_ground = (self.dataset, set(self.tiles)) == (other.dataset, set(other.tiles))
+        return same_ground and (self.inputs, self.held_out) == (other.inputs, other.held_out)
 
 
 class ClassScore(Record):
@@ -145,43 +158,103 @@ class Score(Record):
     buildings: BuildingScore | None = None
 
 
-class Parent(Record):
-    """The checkpoint that another was fine-tuned from.
-
-    Attributes:
-        score: On the child's held-out ground, if the two can be compared.
-    """
-
-    name: Name
-    sha256: str
-    city: str
-    score: Score | None = None
-
-
-class Training(Record):
-    """Where the weights come from.
-
-    Attributes:
-        recipe: A recipe's fields, or the settings of a fine-tuning.
-        parent: The checkpoint that was fine-tuned, if any.
-    """
-
-    dataset: str
-    city: str
-    tiles: tuple[str, ...]
-    notes: tuple[str, ...]
-    unlearnt_classes: tuple[str, ...]
-    recipe: dict[str, JsonValue]
-    command: str
-    parent: Parent | None = None
-
-
 class Licence(Record):
-    """The terms that the weights inherit from their training data."""
+    """The terms that weights inherit from what they were made of."""
 
     name: str
     terms: str
     credit: str
+
+
+OWN_DATA = Licence(name="own-data", terms="The terms of your own data.", credit="")
+# These ask nothing of a model's users that our own licence does not.
+_PERMISSIVE = {"apache-2.0", "mit", "bsd-2-clause", "bsd-3-clause"}
+
+
+class TrainingData(Record):
+    """Ground that the weights were trained on.
+
+    Attributes:
+        grounds: For each tile, a digest that tells it from another tile of the same name.
+    """
+
+    kind: Literal["data"] = "data"
+    dataset: str
+    city: str
+    tiles: tuple[str, ...] = ()
+    grounds: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    licence: Licence
+
+
+class Pretrained(Record):
+    """An encoder's weights that training started from, by their name on the Hugging Face Hub."""
+
+    kind: Literal["pretrained"] = "pretrained"
+    name: str
+    licence: Licence
+
+
+class Parent(Record):
+    """A checkpoint that was trained further. The origins before it in the list are its own.
+
+    Attributes:
+        address: What anyone can load it by: a shipped name, or ``hf://owner/name@commit``.
+        command: The one that made it.
+        score: On the child's held-out ground, if the two can be compared.
+    """
+
+    kind: Literal["parent"] = "parent"
+    name: Name
+    sha256: str
+    address: str | None = None
+    command: str = ""
+    score: Score | None = None
+
+
+Origin = Annotated[TrainingData | Pretrained | Parent, Field(discriminator="kind")]
+
+
+class Provenance(Record):
+    """Where saved weights come from, and how well they do.
+
+    Attributes:
+        sha256: Of the weights file.
+        sources: All that the weights have seen, oldest first. A child extends its parent's list.
+        description: The architecture in words.
+        recipe: A recipe's fields, or the settings of a fine-tuning.
+        command: The one that repeats the last training. Empty if that was the user's own.
+        notes: What the maker wants a user to know, such as where the model is weak.
+    """
+
+    sha256: str = Field(pattern=r"^[0-9a-f]{64}$")
+    sources: tuple[Origin, ...] = ()
+    description: str = ""
+    recipe: dict[str, JsonValue] = {}
+    command: str = ""
+    notes: tuple[str, ...] = ()
+    scores: tuple[Score, ...] = ()
+
+    @property
+    def data(self) -> list[TrainingData]:
+        return [each for each in self.sources if isinstance(each, TrainingData)]
+
+    @property
+    def parents(self) -> list[Parent]:
+        return [each for each in self.sources if isinstance(each, Parent)]
+
+    @property
+    def licence(self) -> Licence:
+        """The terms of all sources together."""
+        encoders = [each.licence for each in self.sources if isinstance(each, Pretrained)]
+        binding = [each for each in encoders if each.name not in _PERMISSIVE]
+        every = [each.licence for each in self.data] + binding or [OWN_DATA]
+        names = [each.name for each in every if each != OWN_DATA] or [OWN_DATA.name]
+        return Licence(
+            name="-and-".join(dict.fromkeys(names)),
+            terms=" ".join(dict.fromkeys(each.terms for each in every)),
+            credit=" ".join(dict.fromkeys(each.credit for each in every)).strip(),
+        )
 
 
 class Basis(Record):
@@ -192,39 +265,81 @@ class Basis(Record):
 
 
 class ModelSpec(Inputs):
-    """One checkpoint: what it takes, what it gives, where it comes from and how well it does.
+    """A model's configuration: what it takes and gives. Saved weights add their provenance.
 
     Attributes:
-        encoder: A U-Net's encoder, by its name in timm.
+        name: For cards, reports and maps.
+        architecture: Its name in the registry.
+        encoder: By its name in timm, for an architecture that has one.
+        options: The architecture's own.
+        heads: What it gives beside the classes: ``walls`` or ``relative_height``.
         window_px: The training window of a model that takes or predicts an sDSM. Such a model
             is applied to windows of this size.
+        classes: In the order of the scores, and of a map's values.
+        unlearnt_classes: Those that it never predicts, because its training ground lacks them.
+        provenance: None for weights that have not been saved.
     """
 
-    format_version: Literal[2] = 2
+    format_version: Literal[3] = 3
     name: Name
-    architecture: Architecture
+    architecture: Name
     encoder: Encoder | None = None
-    gsd_m: float = Field(ge=0.01, le=100)
-    window_px: int | None = Field(default=None, ge=32, le=1024, multiple_of=32)
+    options: dict[str, JsonValue] = {}
+    heads: tuple[Literal["walls", "relative_height"], ...] = ()
+    window_px: int | None = Field(default=None, ge=16, le=1024)
     basis: Basis | None = None
     classes: tuple[str, ...] = Field(min_length=2, max_length=NO_DATA)
     class_colours: tuple[tuple[Byte, Byte, Byte], ...]
-    training: Training
-    licence: Licence
-    scores: tuple[Score, ...] = ()
-    sha256: str = Field(pattern=r"^[0-9a-f]{64}$")
+    unlearnt_classes: tuple[str, ...] = ()
+    provenance: Provenance | None = None
+
+    @property
+    def scores(self) -> tuple[Score, ...]:
+        """What the evaluator measured for the saved weights."""
+        return self.provenance.scores if self.provenance else ()
+
+    @property
+    def sha256(self) -> str | None:
+        """Of the saved weights."""
+        return self.provenance.sha256 if self.provenance else None
+
+    @property
+    def licence(self) -> Licence:
+        """The terms of the saved weights."""
+        return self.provenance.licence if self.provenance else OWN_DATA
+
+    def tiles_seen(self, dataset: str, tiles: Sequence[str], grounds: Sequence[str]) -> list[str]:
+        """Those of a dataset's tiles that the saved weights were trained on."""
+        data = self.provenance.data if self.provenance else []
+        known = {ground for each in data for ground in each.grounds}
+        # Format 2 knows its ground only by name.
+        named = {
+            x for each in data if each.dataset == dataset and not each.grounds for x in each.tiles
+        }
+        pairs = zip(tiles, grounds, strict=True)
+        return [tile for tile, ground in pairs if ground in known or tile in named]
+
+    def changed(self, **fields: Any) -> Self:
+        """A checked copy with other values."""
+        return self.model_validate(dict(self) | fields)
+
+    def __hash__(self) -> int:
+        return hash(self.model_dump_json(exclude={"provenance"}))
+
+    @model_validator(mode="before")
+    @classmethod
+    def _migrate(cls, fields: Any) -> Any:
+        older = isinstance(fields, dict) and fields.get("format_version") in (1, 2)
+        return to_format_3(fields) if older else fields
 
     @model_validator(mode="after")
     def _check_model(self) -> Self:
         if len(self.class_colours) != len(self.classes):
             raise ValueError("class_colours needs one colour for each class")
-        if (self.basis is not None) != (self.architecture == "svm5x5"):
-            raise ValueError("an SVM, and only an SVM, has a basis")
-        if (self.encoder is not None) != (self.architecture == "unet"):
-            raise ValueError("a U-Net, and only a U-Net, has an encoder")
-        windowed = self.height == "sdsm" or predicts_height(self.architecture)
-        if (self.window_px is not None) != windowed:
+        if (self.window_px is not None) != is_windowed(self.height, self.heads):
             raise ValueError("a model that takes or predicts an sDSM, and no other, has window_px")
+        if self.optional and self.height == "sdsm":
+            raise ValueError("optional inputs need an nDSM: an sDSM cannot have holes")
         # Memory grows with the pairs of an SVM's classes, and with a window times its classes.
         count = len(self.classes)
         if (self.basis and count > MAX_SVM_CLASSES) or count * (self.window_px or 0) ** 2 > 2**25:

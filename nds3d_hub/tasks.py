@@ -1,18 +1,21 @@
 """Any network of the hub as a TorchGeo task."""
 
-from typing import Any, get_args
+from typing import Any
 
 import torch
 import torchgeo
-from pydantic import Field
+from pydantic import BaseModel
 from torch import Tensor
 
+from nds3d_hub.classes import unnamed
+from nds3d_hub.datasets import SceneDataset
 from nds3d_hub.errors import InputError
-from nds3d_hub.hub.checkpoint import load
-from nds3d_hub.models import HubModel, build
-from nds3d_hub.models.svm import SVM5x5
-from nds3d_hub.spec import NO_DATA, Architecture, Encoder, HeightKind, Inputs, ModelSpec, Record
-from nds3d_hub.training.adapt import adapt_head
+from nds3d_hub.hub.checkpoint import as_model
+from nds3d_hub.models import HubModel, Network, build, list_architectures
+from nds3d_hub.models.registry import UNNAMED_BAND, architecture, by_size
+from nds3d_hub.spec import NO_DATA, HeightKind, ModelSpec, Origin
+from nds3d_hub.training.adapt import adapted
+from nds3d_hub.training.lessons import training_data
 
 if tuple(map(int, torchgeo.__version__.split(".")[:2])) >= (0, 10):
     from torchgeo.tasks import SemanticSegmentation as _Task  # type: ignore[import-not-found, unused-ignore]
@@ -22,44 +25,60 @@ else:
 __all__ = ["HubSegmentationTask"]
 
 
-class _Blueprint(Record):
-    """Enough to build the network again, so that a Lightning checkpoint needs no other file."""
+class _Blueprint(BaseModel):
+    """Enough to build the network again, so that a Lightning checkpoint needs no other file.
 
-    architecture: Architecture
-    encoder: Encoder | None
-    height: HeightKind | None
-    in_channels: int = Field(ge=1, le=33)
-    num_classes: int = Field(ge=2, le=NO_DATA)
+    Those of release 0.2 may have sizes in place of a spec.
+    """
+
     spec: ModelSpec | None = None
+    sources: tuple[Origin, ...] = ()
+    architecture: str = ""
+    encoder: str | None = None
+    height: HeightKind | None = None
+    in_channels: int = 0
+    num_classes: int = 0
 
-    def build(self, pretrained: bool = False) -> HubModel:
-        inputs = Inputs(bands=("",) * (self.in_channels - bool(self.height)), height=self.height)
-        network = build(self.architecture, inputs, self.num_classes, 1, self.encoder, pretrained)
-        if self.spec:
-            network.spec = self.spec
+    def network(self, given: object) -> HubModel:
+        if self.spec is None:
+            sizes = self.in_channels, self.num_classes, self.height
+            return by_size(self.architecture, *sizes, encoder=self.encoder)  # type: ignore[no-any-return]
+        if self.spec.architecture == "wrapped" and not isinstance(given, HubModel):
+            raise InputError(
+                "A checkpoint holds no code. Give the wrapped module again, as model=."
+            )
+        network = given if isinstance(given, HubModel) else build(self.spec)
+        network.spec, network.sources = self.spec, self.sources
         return network
 
 
 class HubSegmentationTask(_Task):  # type: ignore[misc, unused-ignore]
     """TorchGeo's segmentation task around a network that takes bands from 0 to 255, and metres.
 
-    Its other arguments, such as ``lr``, ``loss`` and ``class_weights``, are TorchGeo's.
+    Its other arguments, such as ``lr``, ``loss`` and ``class_weights``, are TorchGeo's. From a
+    dataset of the hub, the network's spec takes the names of bands and classes and the resolution,
+    so that ``nds3d_hub.save(task.model, ...)`` and ``predict`` work afterwards.
 
     Args:
-        model: A network, whatever :func:`~nds3d_hub.load` takes, or to start untrained one of
-            ``segnet``, ``segnet-lite``, ``fcdensenet56``, ``fcdensenet56-multitask`` and ``unet``.
+        model: A network, whatever :func:`~nds3d_hub.load` takes, or to start untrained the name of
+            an architecture.
         in_channels: For an untrained network. The last of any number but 3 is the height.
         num_classes: A network with another number gets a new last layer.
-        backbone: An untrained U-Net's encoder, by its name in timm.
-        weights: Whether that encoder starts from its ImageNet weights, which are downloaded.
+        backbone: An untrained network's encoder, by its name in timm.
+        weights: Whether that encoder starts from its published weights, which are downloaded.
+        ignore_index: The label that is not learnt.
         blueprint: Set by the task itself, for reloading.
+
+    Raises:
+        InputError: The model is no network, or does not take ``in_channels``.
     """
 
     criterion: torch.nn.Module
+    model: HubModel
 
     def __init__(
         self,
-        model: str | HubModel = "segnet-lite-isprs-ndsm-irrg",
+        model: str | torch.nn.Module = "segnet-lite-isprs-ndsm-irrg",
         in_channels: int | None = None,
         num_classes: int | None = None,
         backbone: str = "resnet18",
@@ -69,37 +88,77 @@ class HubSegmentationTask(_Task):  # type: ignore[misc, unused-ignore]
         **kwargs: Any,
     ) -> None:
         if blueprint:
-            network = _Blueprint.model_validate_json(blueprint).build()
+            network = _Blueprint.model_validate_json(blueprint).network(model)
         else:
             network = _network(model, in_channels, num_classes, backbone, weights)
-        if isinstance(network, SVM5x5):
+        if not isinstance(network, Network):
             raise InputError("An SVM does not learn by gradients. Use nds3d_hub.finetune for it.")
         if kwargs.get("freeze_backbone") or kwargs.get("freeze_decoder"):
             raise InputError("Freeze layers with requires_grad_(False) on parts of task.model.")
         # Lightning records these variables as they are now, and a network must not be among them.
-        model = model if isinstance(model, str) else network.architecture
+        model = model if isinstance(model, str) else network.spec.architecture
         in_channels, num_classes = network.in_channels, network.num_classes
-        blueprint = _Blueprint(
-            architecture=network.architecture,
-            encoder=network.encoder_name,
-            height=network.height,
-            in_channels=in_channels,
-            num_classes=num_classes,
-            spec=getattr(network, "spec", None),
-        ).model_dump_json()
-        self.__dict__["_settled"] = network, blueprint
+        self.__dict__["_network"] = network
         super().__init__(ignore_index=ignore_index, **kwargs)
 
     def configure_models(self) -> None:
-        network, blueprint = self.__dict__["_settled"]
-        self.model = network.train()
-        sizes = {"in_channels": network.in_channels, "num_classes": network.num_classes}
-        self.hparams.update(sizes, blueprint=blueprint)
+        self.model = self.__dict__["_network"].train()
+        self._record()
+
+    def _record(self) -> None:
+        model = self.model
+        blueprint = _Blueprint(spec=model.spec, sources=model.sources)
+        self.hparams.update(
+            in_channels=model.in_channels,
+            num_classes=model.num_classes,
+            blueprint=blueprint.model_dump_json(include={"spec", "sources"}),
+        )
 
     def configure_losses(self) -> None:
         super().configure_losses()
         if self.hparams["loss"] == "jaccard":
             self.criterion = _Labelled(self.criterion)
+
+    def on_train_batch_start(self, batch: dict[str, Tensor], batch_idx: int) -> None:
+        """From the first step on, the weights are no longer the checkpoint's."""
+        if batch_idx:
+            return
+        model = self.model
+        model.spec, model.sources = model.lineage()
+        model.address = None
+        if model.spec.window_px:
+            model.spec = model.spec.changed(window_px=batch["image"].shape[-1])
+        dataset = self.trainer.train_dataloader
+        while hasattr(dataset, "dataset"):  # A loader, a subset and crops each hold one.
+            dataset = dataset.dataset  # type: ignore[union-attr]
+        if isinstance(dataset, SceneDataset):
+            model.spec = _trained_on(model.spec, dataset)
+            if (data := training_data(dataset)) not in model.sources[-1:]:
+                model.sources += (data,)
+        self._record()
+
+
+def _trained_on(spec: ModelSpec, dataset: SceneDataset) -> ModelSpec:
+    """The spec with the bands, resolution and classes that the network is now shown."""
+    inputs, fields = dataset.inputs, dict[str, Any]()
+    if (len(inputs.bands), inputs.optional) == (len(spec.bands), spec.optional):
+        unnamed_bands = any(name.startswith(UNNAMED_BAND) for name in spec.bands)
+        matched = inputs.reference_colours if dataset.match_colours else None
+        own = dataset.scenes.colours if spec.reference_colours or unnamed_bands else None
+        gsd_m = inputs.gsd_m or round(dataset.scenes[0].grid.gsd_m, 4)
+        fields = {
+            "bands": inputs.bands,
+            "gsd_m": gsd_m,
+            "reference_colours": matched or own or None,
+        }
+    if len(dataset.classes) == len(spec.classes) and dataset.classes != spec.classes:
+        fields |= {"classes": dataset.classes, "class_colours": dataset.class_colours}
+        fields["unlearnt_classes"] = [
+            new
+            for new, old in zip(dataset.classes, spec.classes, strict=True)
+            if old in spec.unlearnt_classes
+        ]
+    return spec.changed(**fields)
 
 
 class _Labelled(torch.nn.Module):
@@ -117,29 +176,23 @@ class _Labelled(torch.nn.Module):
 
 
 def _network(
-    model: str | HubModel,
-    in_channels: int | None,
-    num_classes: int | None,
-    encoder: str,
-    pretrained: bool,
+    model: Any, in_channels: int | None, num_classes: int | None, encoder: str, pretrained: bool
 ) -> HubModel:
-    if model in get_args(Architecture):
-        channels = in_channels or (3 if model == "fcdensenet56-multitask" else 4)
-        kinds = {"fcdensenet56": "sdsm", "fcdensenet56-multitask": None}
-        fields = {"architecture": model, "encoder": encoder if model == "unet" else None}
-        fields |= {"height": None if channels == 3 else kinds.get(str(model), "ndsm")}
-        sizes = {"in_channels": channels, "num_classes": num_classes or 6}
-        return _Blueprint.model_validate(fields | sizes).build(pretrained)
-    network = model if isinstance(model, HubModel) else load(model)
+    if isinstance(model, str) and model.lower() in list_architectures():
+        kind = architecture(model)
+        options = {"encoder": encoder, "pretrained": pretrained} if kind.default_encoder else {}
+        predicts_height = "relative_height" in kind.default_heads
+        sizes = in_channels or (3 if predicts_height else 4), num_classes or 6
+        return by_size(model, *sizes, None if predicts_height else "auto", **options)  # type: ignore[no-any-return]
+    network = as_model(model)
     if in_channels not in (None, network.in_channels):
         raise InputError(
             f"The model takes {network.in_channels} channels, not {in_channels}. Give the "
             "datamodule like=, with the model's name or spec."
         )
-    if num_classes not in (None, network.num_classes) and not isinstance(network, SVM5x5):
-        assert num_classes is not None
-        spec = network.__dict__.pop("spec", None)  # It would name the old classes.
-        old = spec.classes if spec else [f"old {n}" for n in range(network.num_classes)]
-        unlearnt = spec.training.unlearnt_classes if spec else ()
-        adapt_head(network, old, unlearnt, [f"new {n}" for n in range(num_classes)])
+    if num_classes and num_classes != network.num_classes and isinstance(network, Network):
+        # These names match none of the old ones, so each class starts as their mean.
+        fresh = adapted(network, classes=[f"new {number}" for number in range(num_classes)])
+        fresh.spec = fresh.spec.changed(classes=list(map(unnamed, range(num_classes))))
+        return fresh
     return network

@@ -13,8 +13,8 @@ import torch
 from affine import Affine
 
 from nds3d_hub.hub import checkpoint
-from nds3d_hub.models import build
-from nds3d_hub.spec import Basis, Inputs, Licence, ModelSpec, Training
+from nds3d_hub.models import build, create_model
+from nds3d_hub.spec import Basis
 from nds3d_hub.town import generate_town
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -190,38 +190,17 @@ def examples(page, language):
 
 def untrained(folder, architecture="segnet-lite", bands=IRRG, height="ndsm", **fields):
     """Save a checkpoint with random weights."""
+    fields = {"name": "untrained", "class_colours": COLOURS.tolist()} | fields
+    options = {"classes": CLASSES, "encoder": fields.pop("encoder", None), "window_px": 64}
+    options |= {key: fields.pop(key) for key in ("heads", "optional") if key in fields}
+    spec = create_model(architecture, bands=bands, height=height, gsd=0.27, **options).spec
+    if architecture == "svm5x5":
+        fields["basis"] = Basis(size=8, holds_training_pixels=False)
     torch.manual_seed(0)
-    inputs = Inputs(bands=bands, height=height, gsd_m=0.27)
-    if architecture == "unet":
-        fields.setdefault("encoder", "resnet18")
-    model = build(architecture, inputs, len(CLASSES), 8, fields.get("encoder"))
+    model = build(spec.changed(**fields))
     if architecture == "svm5x5":
         model.basis.normal_()
         model.weights.normal_()
         model.gamma.fill_(0.01)
-        fields["basis"] = Basis(size=8, holds_training_pixels=False)
-    if height == "sdsm" or architecture.endswith("multitask"):
-        fields["window_px"] = 64
-    weights = checkpoint.pack(model)
-    defaults = {
-        "name": "untrained",
-        "classes": CLASSES,
-        "class_colours": COLOURS.tolist(),
-        "licence": Licence(name="none", terms="Random weights.", credit="None."),
-        "training": Training(
-            dataset="none",
-            city="none",
-            tiles=(),
-            notes=(),
-            unlearnt_classes=(),
-            recipe={},
-            command="",
-        ),
-    }
-    spec = ModelSpec(
-        **inputs.model_dump() | defaults | fields,
-        architecture=architecture,
-        sha256=checkpoint.digest(weights),
-    )
-    checkpoint.save(folder, spec, weights)
+    checkpoint.save(model, folder)
     return folder

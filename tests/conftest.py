@@ -13,7 +13,9 @@ from mock_hub import TOKEN, Hub
 
 import nds3d_hub
 from nds3d_hub.cli.main import main
-from nds3d_hub.training import finetuning, timed
+from nds3d_hub.models import Network
+from nds3d_hub.models.segnet import SegNetLite
+from nds3d_hub.training import finetuning
 
 if os.environ.get("PYTEST_XDIST_WORKER"):
     # Each worker has a core, and so have the processes that it starts.
@@ -100,7 +102,8 @@ def hub(monkeypatch, tmp_path):
 
 @pytest.fixture
 def small_batches(monkeypatch):
-    small = finetuning.SETTINGS.model_copy(update={"batch_size": 4, "crop_px": 64})
+    small = finetuning.SETTINGS.model_copy(update={"batch_size": 4, "checks": 3})
     monkeypatch.setattr(finetuning, "SETTINGS", small)
-    monkeypatch.setattr(timed, "SVM_PIXELS", (1000,))
-    monkeypatch.setattr(timed, "MAX_CHECKS", 3)
+    monkeypatch.setattr(finetuning, "SVM_PIXELS", (1000,))
+    for kind in (Network, SegNetLite):
+        monkeypatch.setattr(kind, "tuning_batch", (4, 64))

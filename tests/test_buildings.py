@@ -57,7 +57,7 @@ def test_a_ragged_mask_gives_valid_polygons(size_px, tmp_path):
     writer = BuildingWriter(tmp_path / "b.gpkg", grid, 1, None)
     for box in grid.box.tiles(size_px):
         part = mask[box.within(grid.box)]
-        writer.add(Piece(box, part.astype(np.uint8), part * 0.75, None, None, box.top))
+        writer.add(Piece(box, part.astype(np.uint8), part * 0.75, None, {}, box.top))
     writer.close()
     found = gpd.read_file(tmp_path / "b.gpkg")
     assert found.is_valid.all()

@@ -6,14 +6,14 @@ import builders
 import numpy as np
 import pytest
 import torch
-from builders import CLASSES, IRRG, LITE, houses, read, write
+from builders import CLASSES, LITE, houses, read, write
 
 import nds3d_hub
 from nds3d_hub.datasets import City, Potsdam
 from nds3d_hub.datasets.ground import LabelledGround
 from nds3d_hub.errors import InputError
-from nds3d_hub.geo.colour import ColourMatch
-from nds3d_hub.training import adapt, finetuning, timed
+from nds3d_hub.training import adapt, finetuning
+from nds3d_hub.training.task import TrainingTask
 
 RGB = ("red", "green", "blue")
 pytestmark = pytest.mark.usefixtures("small_batches")
@@ -34,15 +34,15 @@ def test_rgb_and_footprints_from_an_infrared_model(nds3d, files, town, lite, tmp
     spec = nds3d_hub.load(out).spec
     assert (spec.name, spec.bands) == ("segnet-lite-bad-tolz-ndsm-rgb", RGB)
     assert spec.classes == ("background", "building")
-    before, after = spec.training.parent.score, spec.scores[0]
+    before, after = spec.provenance.parents[0].score, spec.scores[0]
     assert f"{before.overall_accuracy:.3f}   {after.overall_accuracy:.3f}" in result.out
     assert after.mean_iou > 0.9
-    assert spec.training.recipe["kept_step"] > 0
+    assert spec.provenance.recipe["kept_step"] > 0
     card = (out / "README.md").read_text(encoding="utf-8")
     for words in ("Bad Tölz", f"| Parent | {LITE}", "Research only", "held out"):
         assert words in card
     assert str(tmp_path) not in card + (out / "config.json").read_text(encoding="utf-8")
-    assert shlex.split(spec.training.command)[:5] == [
+    assert shlex.split(spec.provenance.command)[:5] == [
         "nds3d",
         "finetune",
         LITE,
@@ -64,7 +64,7 @@ def test_every_shipped_model_can_be_tuned(name, files, tmp_path):
     tuned = nds3d_hub.finetune(parent, **files, out=tmp_path / "out", steps=2)
     assert nds3d_hub.load(tmp_path / "out").spec == tuned.spec
     assert tuned.spec.licence.name == parent.spec.licence.name
-    assert tuned.spec.training.parent.sha256 == parent.spec.sha256
+    assert tuned.spec.provenance.parents[0].sha256 == parent.spec.sha256
     assert tuned(torch.zeros(1, tuned.spec.channels, 8, 8)).shape == (1, 2, 8, 8)
     torch.testing.assert_close(parent.state_dict(), weights)
     assert not (tuned.spec.basis and tuned.spec.basis.holds_training_pixels)
@@ -74,7 +74,7 @@ def test_the_parents_classes_keep_their_numbers(clean, town, tmp_path):
     labels = write(tmp_path / "l.tif", town.labels)
     files = {"image": clean.image, "ndsm": clean.ndsm, "labels": labels}
     spec = nds3d_hub.finetune(LITE, **files, out=tmp_path / "out", steps=2).spec
-    assert (spec.classes, spec.training.unlearnt_classes) == (CLASSES, ("clutter",))
+    assert (spec.classes, spec.unlearnt_classes) == (CLASSES, ("clutter",))
     assert spec.scores[0].overall_accuracy > 0.85
 
 
@@ -84,14 +84,14 @@ def test_a_benchmark_from_scratch(generated, tmp_path):
     assert tuned.spec.licence.name == "etalab-2.0-and-isprs-research-only"
     assert tuned.spec.bands == RGB
     fresh = nds3d_hub.finetune(LITE, dataset, out=tmp_path / "b", steps=1, from_scratch=True)
-    assert fresh.spec.training.parent is None
+    assert not fresh.spec.provenance.parents
 
 
 def test_the_best_weights_are_kept(files, tmp_path, monkeypatch):
     ruinous = finetuning.SETTINGS.model_copy(update={"learning_rate": 3.0})
     monkeypatch.setattr(finetuning, "SETTINGS", ruinous)
     spec = nds3d_hub.finetune(LITE, **files, out=tmp_path / "out", steps=4).spec
-    assert (spec.training.recipe["steps"], spec.training.recipe["kept_step"]) == (4, 0)
+    assert (spec.provenance.recipe["steps"], spec.provenance.recipe["kept_step"]) == (4, 0)
     assert spec.scores[0].overall_accuracy > 0.8
 
 
@@ -99,17 +99,17 @@ def test_the_clock_ends_the_run(files, tmp_path, monkeypatch):
     """On a clock where each step takes 10 s, and nothing else takes any."""
     clock = SimpleNamespace(now=0.0)
     clock.monotonic = lambda: clock.now
-    loss = timed.RecipeTask.checked_loss
+    loss = TrainingTask.training_step
 
     def slow(*arguments):
         clock.now += 10
         return loss(*arguments)
 
-    monkeypatch.setattr(timed.RecipeTask, "checked_loss", slow)
-    for module in ("training.timed", "workflows.finetune"):
+    monkeypatch.setattr(TrainingTask, "training_step", slow)
+    for module in ("training.task", "training.stopping", "workflows.finetune"):
         monkeypatch.setattr(f"nds3d_hub.{module}.time", clock)
     spec = nds3d_hub.finetune(LITE, **files, out=tmp_path / "out", minutes=1.1).spec
-    assert (spec.training.recipe["steps"], clock.now) == (6, 60)
+    assert (spec.provenance.recipe["steps"], clock.now) == (6, 60)
 
 
 def test_held_out_labels_never_reach_a_crop(clean, town, tmp_path):
@@ -125,31 +125,23 @@ def test_held_out_labels_never_reach_a_crop(clean, town, tmp_path):
 
 
 @pytest.mark.parametrize("name", [LITE, "unet-flair-ndsm-rgb", "fcdensenet56-isprs-sdsm-irrg"])
-def test_an_adapted_first_layer_computes_the_mixture(name):
-    old, new = nds3d_hub.load(name), nds3d_hub.load(name)
-    image = torch.rand(1, 5, 64, 64, generator=torch.Generator().manual_seed(0)) * 100
-    mixture, match = torch.rand(3, 4) / 2, ColourMatch((0.8, 1.1, 1.3), (5.0, -9.0, 0.0))
-    adapt.adapt_first_layer(new, mixture, match)
-    mixed = torch.einsum("on,bnyx->boyx", mixture, image[:, :4]).numpy()
-    match.apply(mixed[0])
-
-    def features(model, tensor):
-        norm = next(each for each in model.modules() if isinstance(each, torch.nn.BatchNorm2d))
-        return norm(model.first_layer(model.prepare(tensor)))[..., 4:-4, 4:-4]
-
-    expected = features(old, torch.cat([torch.from_numpy(mixed), image[:, 4:]], dim=1))
-    torch.testing.assert_close(features(new, image), expected, atol=1e-3, rtol=1e-3)
+def test_other_bands_stand_in_for_a_networks_own(name):
+    old = nds3d_hub.load(name)
+    new = adapt.adapted(old, bands=("blue", "green", "red"))
+    image = torch.rand(1, 4, 64, 64, generator=torch.Generator().manual_seed(0)) * 100
+    blue, green, red, height = image.split(1, dim=1)
+    bands = {"red": red, "green": green, "blue": blue, "nir": 3 * green - red - blue}
+    expected = old(torch.cat([*map(bands.get, old.spec.bands), height], dim=1))
+    assert (new.eval()(image) - expected).abs().mean() < 1e-3
 
 
 def test_a_new_head_keeps_the_classes_that_it_can(lite):
-    model = nds3d_hub.load(LITE)
-    adapt.adapt_head(model, CLASSES, ["clutter"], ["Trees", "water", "building", "clutter"])
+    model = adapt.adapted(lite, classes=["Trees", "water", "building", "clutter"])
     image = torch.rand(1, 4, 32, 32) * 50
-    torch.testing.assert_close(model(image)[:, [0, 2]], lite(image)[:, [3, 1]])
+    torch.testing.assert_close(model.eval()(image)[:, [0, 2]], lite(image)[:, [3, 1]])
     torch.testing.assert_close(
         model(image)[:, 3], lite(image)[:, :5].mean(dim=1), atol=1e-4, rtol=0
     )
-    assert adapt.band_mixture(IRRG, RGB)[1:].tolist() == [[1, 0, 0], [0, 1, 0]]
 
 
 def test_refusals_come_before_any_work(nds3d, files, tmp_path):
@@ -164,4 +156,4 @@ def test_refusals_come_before_any_work(nds3d, files, tmp_path):
     options = [f"--{name}={path}" for name, path in files.items()]
     assert "1=road" in nds3d("finetune", LITE, *options, "--out", out, "--classes", "a=b").err
     printed = nds3d("finetune", LITE, *options, "--out", out, "--steps", 1, "--json").out
-    assert json.loads(printed)["training"]["city"] == "out"
+    assert json.loads(printed)["provenance"]["sources"][-1]["city"] == "out"

@@ -14,6 +14,7 @@ from nds3d_hub.errors import CheckpointError
 from nds3d_hub.hub import catalogue, checkpoint
 from nds3d_hub.hub.card import render_card
 from nds3d_hub.recipe import Recipe, load_recipe
+from nds3d_hub.spec import Score
 
 CARDS = Path(__file__).parents[1] / "model_cards"
 
@@ -26,13 +27,13 @@ def test_every_card_has_its_model():
 def test_a_shipped_checkpoint(name):
     spec, folder = nds3d_hub.load(name).spec, catalogue.FOLDER / name
     assert spec.name == name
-    assert Recipe.model_validate(spec.training.recipe) == load_recipe(name)
+    assert Recipe.model_validate(spec.provenance.recipe) == load_recipe(name)
     for card in (CARDS / f"{name}.md", folder / "README.md"):
         assert card.read_text(encoding="utf-8") == render_card(spec), "run `make cards`"
     assert [score.protocol.dataset for score in spec.scores] == (
         ["FLAIR"] if "flair" in name else ["Vaihingen", "Potsdam"]
     )
-    assert not set(spec.scores[0].protocol.tiles) & set(spec.training.tiles)
+    assert not set(spec.scores[0].protocol.tiles) & set(spec.provenance.data[0].tiles)
     if spec.basis:
         assert not spec.basis.holds_training_pixels
     else:
@@ -53,10 +54,9 @@ def test_a_users_text_stays_text_on_the_card(lite):
     from markdown_it import MarkdownIt
 
     city = "<b>Ulm</b> | [x](http://y)\n# *and* --- `z`"
-    training = lite.spec.training.model_copy(update={"city": city})
-    _, front, body = render_card(lite.spec.model_copy(update={"training": training})).split(
-        "---\n", 2
-    )
+    data = lite.spec.provenance.data[0].model_copy(update={"city": city})
+    provenance = lite.spec.provenance.model_copy(update={"sources": (data,)})
+    _, front, body = render_card(lite.spec.changed(provenance=provenance)).split("---\n", 2)
     assert yaml.safe_load(front)["training_city"] == city
     html = MarkdownIt().enable("table").render(body)
     assert html.count("&lt;b&gt;Ulm&lt;/b&gt; | [x](http://y) # *and* --- `z`") == 2
@@ -75,7 +75,18 @@ def test_format_2_still_opens():
     """The same weights, with every field that version 2 added. Never regenerate it."""
     folder = Path(__file__).parent / "formats/2"
     model = nds3d_hub.load(folder)
-    assert model.spec.model_dump(mode="json") == json.loads((folder / "config.json").read_text())
+    old, spec = json.loads((folder / "config.json").read_text()), model.spec
+    first, parent, data = spec.provenance.sources
+    assert (first.city, parent.name, parent.sha256) == tuple(
+        old["training"]["parent"][key] for key in ("city", "name", "sha256")
+    )
+    for score, fields in (
+        (parent.score, old["training"]["parent"]["score"]),
+        (spec.scores[0], old["scores"][0]),
+    ):
+        assert score == Score.model_validate(fields)
+    assert (data.city, spec.sha256) == (old["training"]["city"], old["sha256"])
+    assert spec.licence.model_dump() == old["licence"]
     torch.testing.assert_close(
         model.state_dict(), nds3d_hub.load(folder.with_name("1")).state_dict()
     )
@@ -99,12 +110,12 @@ def edit(folder, **fields):
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [
-        ({"format_version": 3, "new": 1}, "format version 3.*Upgrade"),
+        ({"format_version": 4, "new": 1}, "format version 4.*Upgrade"),
         ({"architecture": "os.system"}, "architecture"),
         ({"architecture": "fcdensenet56"}, "does not hold the fcdensenet56"),
         ({"bands": ["nir"]}, "2 channels"),
         ({"class_colours": []}, "one colour for each class"),
-        ({"sha256": "0" * 64}, "SHA-256"),
+        ({"provenance": {"sha256": "0" * 64}}, "SHA-256"),
     ],
 )
 def test_a_wrong_config_is_refused(fields, cause, folder):
@@ -123,7 +134,7 @@ def test_a_truncated_checkpoint_is_refused(name, folder):
 def test_a_pickle_is_never_loaded(folder):
     path = folder / "model.safetensors"
     torch.save(nds3d_hub.load(folder).state_dict(), path)
-    edit(folder, sha256=checkpoint.digest(path.read_bytes()))
+    edit(folder, provenance={"sha256": checkpoint.digest(path.read_bytes())})
     with pytest.raises(CheckpointError, match="does not hold"):
         nds3d_hub.load(folder)
 

@@ -1,14 +1,13 @@
 import numpy as np
 import pytest
 import torch
-from builders import IRRG, untrained
+from builders import CLASSES, IRRG, untrained
 from torch import nn
 
 import nds3d_hub
 from nds3d_hub.errors import InputError
 from nds3d_hub.inference.engine import Engine
 from nds3d_hub.models import build
-from nds3d_hub.spec import Inputs
 from nds3d_hub.transforms import SDSM
 
 KINDS = [
@@ -54,7 +53,7 @@ def test_any_size_in_and_the_same_after_saving(architecture, bands, height, tmp_
         assert scores.isfinite().all()
     if architecture != "svm5x5":
         torch.manual_seed(0)
-        original = build(architecture, model.spec, 6, encoder=model.spec.encoder).eval()
+        original = build(model.spec).eval()
         assert (scores - original(image)).abs().mean() < 0.01 * scores.abs().mean()
     with pytest.raises(InputError, match=f"takes N x {channels}"):
         model(torch.zeros(1, channels + 1, 32, 32))
@@ -64,11 +63,9 @@ def test_any_size_in_and_the_same_after_saving(architecture, bands, height, tmp_
     ("architecture", "bands", "height"), [k for k in KINDS if k[0] != "svm5x5"]
 )
 def test_every_parameter_has_a_gradient(architecture, bands, height):
-    inputs = Inputs(bands=bands, height=height)
-    model = build(architecture, inputs, 6, encoder="resnet18")
-    image = torch.rand(2, inputs.channels, 32, 32) * 255
-    outputs = model.scores_and_height(image) if "multitask" in architecture else [model(image)]
-    sum(output.square().mean() for output in outputs).backward()
+    model = nds3d_hub.create_model(architecture, bands=bands, height=height, gsd=1, classes=CLASSES)
+    outputs = model.outputs(torch.rand(2, model.in_channels, 32, 32) * 255)
+    sum(output.square().mean() for output in outputs.values()).backward()
     assert [name for name, value in model.named_parameters() if value.grad is None] == []
 
 
@@ -83,7 +80,7 @@ def test_an_sdsm_model_standardises_inside():
 def test_the_multitask_methods_agree():
     model = nds3d_hub.fcdensenet56_multitask().eval()
     image = torch.rand(1, 3, 20, 36) * 255
-    scores, height = model.scores_and_height(image)
+    scores, height = model.outputs(image).values()
     assert height.shape == (1, 1, 20, 36)
     np.testing.assert_array_equal(scores.detach(), model(image).detach())
     np.testing.assert_array_equal(height.detach(), model.relative_height(image).detach())
@@ -107,7 +104,7 @@ def test_the_pretrained_first_layer_is_extended_for_height(monkeypatch):
         "timm.models._builder.load_pretrained",
         lambda model, *_, **__: model.conv1.weight.data.copy_(kernels),
     )
-    weight = nds3d_hub.unet(in_channels=4).first_layer.weight
+    weight = nds3d_hub.unet(in_channels=4).encoder.model.conv1.weight
     torch.testing.assert_close(weight.data, torch.cat([kernels, kernels.mean(1, keepdim=True)], 1))
     with pytest.raises(InputError, match="Did you mean resnet18"):
         nds3d_hub.unet(encoder="resnet18x")

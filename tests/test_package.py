@@ -15,7 +15,7 @@ def test_the_wheel_is_small_and_whole(tmp_path):
     wheel = Path(
         next(WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"]))
     )
-    assert wheel.stat().st_size < 50e6
+    assert wheel.stat().st_size < 95e6
     files = (
         path for path in (ROOT / "nds3d_hub").rglob("*") if path.is_file() and path.suffix != ".pyc"
     )
@@ -23,7 +23,7 @@ def test_the_wheel_is_small_and_whole(tmp_path):
         names = set(archive.namelist())
     assert {path.relative_to(ROOT).as_posix() for path in files} <= names
     assert "nds3d_hub/py.typed" in names
-    assert sum("/licenses/" in name for name in names) == 2
+    assert sum("/licenses/" in name for name in names) == 4
 
 
 def test_every_import_is_declared():

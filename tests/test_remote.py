@@ -23,7 +23,7 @@ def test_publish_then_load_online_and_offline(hub, nds3d, lite, monkeypatch):
     address = json.loads(nds3d("publish", LITE, "ann/lite", "--json").out)["address"]
     ((sha, files),) = hub.commits["ann/lite"].items()
     assert (address, hub.private["ann/lite"]) == (f"hf://ann/lite@{sha}", True)
-    assert sorted(files) == ["README.md", "config.json", "model.safetensors"]
+    assert sorted(files) == ["LICENSE", "README.md", "config.json", "model.safetensors"]
     result = ModelCard(files["README.md"].decode()).data.eval_results[0]
     assert result.metric_value == pytest.approx(lite.spec.scores[0].overall_accuracy, abs=1e-4)
 

@@ -125,7 +125,7 @@ def test_the_manuals_yaml_under_torchgeos_command(generated, tmp_path):
     task = HubSegmentationTask.load_from_checkpoint(
         next(tmp_path.rglob("*.ckpt")), weights_only=True
     )
-    assert task.model.spec.name == config["model"]["init_args"]["model"]
+    assert task.model.sources[-2].name == config["model"]["init_args"]["model"]
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")

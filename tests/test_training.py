@@ -16,7 +16,8 @@ from nds3d_hub.errors import Nds3dError, OutputError, RecipeError
 from nds3d_hub.recipe import list_recipes, load_recipe
 from nds3d_hub.training import resume
 from nds3d_hub.training.muon import orthogonalise
-from nds3d_hub.training.task import RecipeTask, class_weights
+from nds3d_hub.training.objective import Objective, class_weights
+from nds3d_hub.training.task import TrainingTask
 
 TINY = {"train.tiles": [1, 3], "test": [], "network.steps": 6, "network.batch_size": 2}
 
@@ -42,9 +43,10 @@ def test_the_multitask_loss_is_the_papers():
     target = (surface - surface.mean((2, 3), True)) / surface.std((2, 3), False, True)
     expected = 0.7 * torch.nn.functional.cross_entropy(model(image[:, :3]), mask)
     expected += 0.3 * torch.nn.functional.mse_loss(model.relative_height(image[:, :3]), target)
-    task = RecipeTask(model, settings, torch.ones(6), 0)
-    torch.testing.assert_close(task.loss(image, mask), expected)
-    assert task.loss(image, torch.full_like(mask, 255)).isfinite()
+    objective = Objective.of([(n,) for n in range(6)], np.ones(6), 0, settings.loss_weight)
+    batch = {"image": image[:, :3], "surface": surface, "mask": mask}
+    torch.testing.assert_close(objective(model, batch), expected)
+    assert objective(model, batch | {"mask": torch.full_like(mask, 255)}).isfinite()
 
 
 def test_a_recipe_file_trains_to_a_checkpoint_that_has_learnt(nds3d, generated, tmp_path):
@@ -63,9 +65,9 @@ def test_a_recipe_file_trains_to_a_checkpoint_that_has_learnt(nds3d, generated, 
         "model.safetensors",
     ]
     spec = nds3d_hub.load(out).spec
-    assert json.loads(result.out)["sha256"] == spec.sha256
-    assert (spec.name, spec.bands, spec.training.tiles) == ("mine", IRRG, ("1", "3", "5"))
-    assert "clutter" in spec.training.unlearnt_classes
+    assert json.loads(result.out)["provenance"]["sha256"] == spec.sha256
+    assert (spec.name, spec.bands, spec.provenance.data[0].tiles) == ("mine", IRRG, ("1", "3", "5"))
+    assert "clutter" in spec.unlearnt_classes
     assert spec.scores[0].overall_accuracy > 0.7
     assert str(tmp_path) not in (out / "README.md").read_text()
 
@@ -82,7 +84,9 @@ def test_the_cards_command_repeats_the_run(nds3d, generated, tmp_path, monkeypat
     monkeypatch.chdir(tmp_path)
     (tmp_path / "data").symlink_to(generated)
     assert (
-        json.loads(nds3d(*shlex.split(spec.training.command)[1:], "--json").out)["sha256"]
+        json.loads(nds3d(*shlex.split(spec.provenance.command)[1:], "--json").out)["provenance"][
+            "sha256"
+        ]
         == spec.sha256
     )
     other = nds3d_hub.train(LITE, root=generated, out=tmp_path / "b", changes=TINY | {"seed": 1})
@@ -100,16 +104,16 @@ def test_a_resumed_run_ends_with_the_same_weights(
     def train(out, **more):
         return nds3d_hub.train(recipe, root=generated, out=tmp_path / out, changes=changes | more)
 
-    expected, steps, step = train("whole").spec.sha256, [], RecipeTask.training_step
+    expected, steps, step = train("whole").spec.sha256, [], TrainingTask.training_step
 
     def interrupted(task, batch, index):
-        steps.append(task.first_step + index)
+        steps.append(task.step)
         if len(steps) == 3:
             raise KeyboardInterrupt
         return step(task, batch, index)
 
     monkeypatch.setattr(resume, "INTERVAL_S", 0)
-    monkeypatch.setattr(RecipeTask, "training_step", interrupted)
+    monkeypatch.setattr(TrainingTask, "training_step", interrupted)
     with pytest.raises(KeyboardInterrupt):
         train("parts")
     with pytest.raises(OutputError, match="unfinished run with another recipe"):
@@ -153,7 +157,7 @@ def test_two_processes_take_the_steps_of_one(nds3d, generated, tmp_path):
     subprocess.run(command, check=True, env=os.environ | {"GLOO_SOCKET_IFNAME": "lo"})
     two = nds3d_hub.load(tmp_path / "two")
     assert two.spec.sha256 != one.spec.sha256
-    assert two.spec.training.command.endswith("--devices 2")
+    assert two.spec.provenance.command.endswith("--devices 2")
     assert (change(two) - change(one))[:5].norm() < 0.2 * change(one)[:5].norm()
 
 
@@ -169,7 +173,7 @@ def test_a_missing_test_tile_is_found_before_training(generated, tmp_path):
     [
         ({"network.stepz": 1}, "network.stepz"),
         ({"network.crop_px": 100}, "multiple of 32"),
-        ({"architecture": "svm5x5"}, r"needs the table \[svm\]"),
+        ({"svm.pixels": 100}, r"needs the table \[svm\]"),
         ({"name": "../x"}, "name"),
         ({"train.dataset": "potsdam"}, "train needs tiles"),
     ],
@@ -180,7 +184,7 @@ def test_a_wrong_recipe_names_its_fault(changes, cause):
 
 
 def test_a_new_split_replaces_inherited_tiles():
-    train = load_recipe(LITE, {"train.split": "train12"}).train
+    train = load_recipe(LITE, {"train.split": "train12"}).train[0]
     assert (train.dataset, train.split, train.tiles) == ("vaihingen", "train12", None)
 
 
@@ -200,7 +204,7 @@ def test_the_paper_recipes_hold_the_papers_settings():
     assert sum(name.endswith("-paper") for name in list_recipes()) == 9 + 6 + 28
     segnet = load_recipe("segnet-urban3d-ndsm-paper")
     assert (segnet.architecture, segnet.bands, segnet.gsd_m) == ("segnet", (), 0.5)
-    assert (segnet.train.city, segnet.train.split) == ("Tampa", None)
+    assert (segnet.train[0].city, segnet.train[0].split) == ("Tampa", None)
     assert (segnet.network.steps, segnet.network.crop_px) == (50_000, 256)
     dense = load_recipe("fcdensenet56-multitask-isprs-irrg-w0.8-wd1e-5-paper").network
     assert (dense.loss_weight, dense.weight_decay, dense.crop_px) == (0.8, 1e-5, 448)
@@ -217,7 +221,7 @@ def test_every_recipe_runs_on_generated_data(name, generated, tmp_path):
     )
     if recipe.encoder:
         changes |= {"pretrained": False}
-    if recipe.train.dataset == "vaihingen":
+    if recipe.train[0].dataset == "vaihingen":
         # Scoring is the slow part, and the cells of a grid score alike.
         tests = [] if "-w" in name else [{"dataset": "potsdam", "tiles": ["2_10"]}]
         changes |= {"train.tiles": [1], "test": tests}

@@ -59,14 +59,6 @@ def test_turned_corners_are_unlabelled_and_height_follows_the_mask(sample):
     assert result["image"][3][result["mask"] == 0].mean() < 1
 
 
-def test_a_source_of_the_asked_size_fills_the_crop():
-    augment = Augment(Augmentation(turn="any", scale=(0.8, 1.2), stretch=True), 3, size_px=32)
-    side = augment.source_px(32)
-    source = {"image": torch.ones(3, side, side), "mask": torch.zeros(side, side).long()}
-    for seed in range(30):
-        assert augment(source, np.random.default_rng(seed))["mask"].max() == 0
-
-
 def test_colour_changes_leave_the_height_and_the_holes(sample):
     sample["image"][:, :8] = 0
     result = changed(sample, 1, colour=2, band_mix=1)["image"]

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from nds3d_hub.hub import card
+from nds3d_hub import formatting
 from nds3d_hub.spec import ModelSpec, Score
 
 if TYPE_CHECKING:
@@ -43,17 +43,19 @@ def show_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
 
 
 def show_score(score: Score) -> None:
-    show_table(("Protocol", score.protocol.dataset), card.protocol_rows(score.protocol))
-    show_table(card.CLASS_HEADER, card.class_rows(score))
-    show_table(("", ""), [(name, card.figure(x)) for name, x in card.headlines(score).items()])
+    show_table(("Protocol", score.protocol.dataset), formatting.protocol_rows(score.protocol))
+    show_table(formatting.CLASS_HEADER, formatting.class_rows(score))
+    show_table(
+        ("", ""), [(name, formatting.figure(x)) for name, x in formatting.headlines(score).items()]
+    )
 
 
 def show_finetuning(spec: ModelSpec) -> None:
-    scores = card.before_and_after(spec)
-    show_table(("Held-out ground", *scores), card.headline_rows(list(scores.values())))
+    scores = formatting.before_and_after(spec)
+    show_table(("Held-out ground", *scores), formatting.headline_rows(list(scores.values())))
     show_table(
         ("Model", spec.name),
-        [*card.facts(spec), *(("Note", n) for n in spec.scores[0].protocol.notes)],
+        [*formatting.facts(spec), *(("Note", n) for n in spec.scores[0].protocol.notes)],
     )
 
 
@@ -62,9 +64,10 @@ def accuracies(spec: ModelSpec) -> str:
 
 
 def show_spec(spec: ModelSpec) -> None:
-    limits = [("Limit", line) for line in card.limits(spec)]
+    limits = [("Limit", line) for line in formatting.limits(spec)]
     show_table(
-        ("Model", spec.name), [*card.facts(spec), *limits, ("Reproduce", spec.training.command)]
+        ("Model", spec.name),
+        [*formatting.facts(spec), *limits, ("Reproduce", "\n".join(formatting.commands(spec)))],
     )
     for score in spec.scores:
         show_score(score)

@@ -28,11 +28,14 @@ def publish(
     allow_training_pixels: Annotated[
         bool, Option("--allow-training-pixels", help="Upload even an exact SVM.")
     ] = False,
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="Only show which of your names would go up.")
+    ] = False,
     json: o.Json = False,
 ) -> None:
     """Upload a checkpoint's weights, spec and card to the Hugging Face Hub."""
     address = nds3d_hub.publish(**o.given(context))
     if json:
         show_json({"address": address})
-    else:
+    elif not dry_run:
         print(f"Published as {address}")

@@ -1,5 +1,7 @@
 """Tiles cut into crops of one size: at random for training, and on a grid for scoring."""
 
+import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -7,12 +9,15 @@ import torch
 from matplotlib.figure import Figure
 from torch.utils.data import Dataset
 
+from nds3d_hub.classes import BUILDING, number_of
 from nds3d_hub.datasets.ground import CELL_PX, LabelledGround
 from nds3d_hub.datasets.scenes import Sample, SceneDataset
 from nds3d_hub.geo.grid import Box
 from nds3d_hub.recipe import Augmentation
 from nds3d_hub.spec import NO_DATA
 from nds3d_hub.transforms import Augment
+from nds3d_hub.transforms.chance import happens
+from nds3d_hub.transforms.collage import with_roofs, with_water
 
 
 class Crops(Dataset[Sample]):
@@ -31,27 +36,35 @@ class RandomCrops(Crops):
     """Augmented crops around labelled ground.
 
     Args:
+        grounds: With the same inputs and classes.
         seed: With a seed, a crop follows from its index alone, whichever worker reads it and
             wherever a run resumes. Without one, every read draws from torch's generator.
+        weights: Each ground's share of the crops. By default the same.
+        keys: What a crop holds. ``houses`` is as the ground gives it, ``surface`` is taken from
+            the image's last channel, and ``clean`` is the image before any change but geometry.
     """
 
     def __init__(
         self,
-        ground: LabelledGround,
+        grounds: LabelledGround | Sequence[LabelledGround],
         size_px: int,
         length: int,
         augmentation: Augmentation,
         seed: int | None = None,
+        weights: Sequence[float] | None = None,
+        keys: Sequence[str] = ("image", "mask"),
     ) -> None:
-        self.ground, self.dataset = ground, ground.dataset
-        self.length = length
-        self.seed = seed
-        inputs = ground.scenes[0].inputs
+        self.grounds = [grounds] if isinstance(grounds, LabelledGround) else list(grounds)
+        self.dataset, self.classes = self.grounds[0].dataset, self.grounds[0].classes
+        self.size_px, self.length, self.seed, self.keys = size_px, length, seed, keys
+        self.inputs = inputs = self.grounds[0].scenes[0].inputs
+        above_ground = inputs.height != "sdsm"
         self.augment = Augment(
-            augmentation, len(inputs.bands), inputs.height != "sdsm", ground.classes, size_px
+            augmentation, inputs.bands, above_ground, self.classes, size_px, inputs.optional
         )
-        self._source_px = self.augment.source_px(size_px)
-        self._totals = np.cumsum(ground.cells[:, 3])
+        self._shares = np.divide(weights, sum(weights)) if weights else None
+        self._totals = [np.cumsum(ground.cells[:, 3]) for ground in self.grounds]
+        self._roof, self._water = (number_of(name, self.classes) for name in (BUILDING, "water"))
 
     def __len__(self) -> int:
         return self.length
@@ -60,12 +73,34 @@ class RandomCrops(Crops):
         if index >= self.length:
             raise IndexError(index)
         seed = int(torch.randint(2**62, ())) if self.seed is None else self.seed
-        rng = np.random.default_rng([seed, index])
-        cell = np.searchsorted(self._totals, rng.integers(self._totals[-1]), side="right")
-        tile, *corner, _ = self.ground.cells[cell].tolist()
-        top, left = (corner + rng.integers(CELL_PX, size=2) - self._source_px // 2).tolist()
-        box = Box(top, left, top + self._source_px, left + self._source_px)
-        return self.finish(self.augment(self.ground.read(tile, box), rng))
+        rng, settings = np.random.default_rng([seed, index]), self.augment.settings
+        sample = self._draw(rng)
+        if self._water is not None and happens(settings.generated_water, rng):
+            sample = with_water(sample, self.inputs, self._water, rng)
+        if self._roof is not None and happens(settings.pasted_roofs, rng):
+            sample = with_roofs(sample, self._draw(rng), self.inputs, self._roof, rng)
+        sample = self.augment.altered(sample, rng) | {"clean": sample["image"]}
+        if "surface" in self.keys:
+            sample["image"], sample["surface"] = sample["image"].tensor_split([-1])
+        return self.finish({key: sample[key] for key in self.keys})
+
+    def _draw(self, rng: np.random.Generator) -> Sample:
+        """A crop that is turned and scaled, and otherwise as the ground gives it."""
+        number = rng.choice(len(self.grounds), p=self._shares)
+        ground, totals = self.grounds[number], self._totals[number]
+        cell = np.searchsorted(totals, rng.integers(totals[-1]), side="right")
+        tile, *corner, _ = ground.cells[cell].tolist()
+        motion = self.augment.motion((self.size_px,) * 2, rng)
+        # Only what this motion reaches is read.
+        half_px = math.ceil(np.abs(motion).sum(axis=1).max() * self.size_px / 2 - 1e-6)
+        side_px = 2 * half_px + self.size_px % 2
+        # In use, most windows are full. So a crop keeps its inner circle within a small tile.
+        shape = np.array(ground.scenes[tile].grid.shape)
+        margin = np.minimum(np.linalg.norm(motion, axis=1).min() * self.size_px / 2, shape / 2)
+        centre = np.clip(corner + rng.integers(CELL_PX, size=2), margin, shape - margin)
+        top, left = (centre.astype(int) - half_px).tolist()
+        box = Box(top, left, top + side_px, left + side_px)
+        return self.augment.moved(ground.read(tile, box), motion)
 
 
 class GridCrops(Crops):

@@ -1,13 +1,15 @@
 """Where a dataset has labels, and which of them are held out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from copy import copy
 
 import numpy as np
 import torch
 
+from nds3d_hub.classes import BUILDING, number_of
 from nds3d_hub.datasets.scenes import Sample, SceneDataset, View
 from nds3d_hub.errors import DatasetError
+from nds3d_hub.geo.blocks import TRAINING_CACHE_MB, BlockCache
 from nds3d_hub.geo.grid import Box
 from nds3d_hub.geo.scene import BLOCK_PX
 from nds3d_hub.geo.survey import covered_cells
@@ -28,6 +30,8 @@ class LabelledGround:
     Args:
         fraction: Keep one random crop a tile, of this share of its width and height.
         view: Read the tiles as this, and not as the dataset's own inputs.
+        unlabelled: Take all ground that has data, and none of its labels.
+        cache: For the blocks that are read. By default one of its own.
 
     Attributes:
         regions: The part of each tile that is kept.
@@ -36,11 +40,18 @@ class LabelledGround:
     """
 
     def __init__(
-        self, dataset: SceneDataset, fraction: float = 1.0, seed: int = 0, view: View | None = None
+        self,
+        dataset: SceneDataset,
+        fraction: float = 1.0,
+        seed: int = 0,
+        view: View | None = None,
+        unlabelled: bool = False,
+        cache: BlockCache | None = None,
     ) -> None:
-        self.dataset = dataset
-        self.scenes = view.scenes if view else dataset.scenes
-        self._read: Callable[[int, Box], Sample] = view.read if view else dataset.read
+        self.dataset, self.view, self.unlabelled = dataset, view or dataset.own_view, unlabelled
+        self.scenes = self.view.scenes
+        self._building = number_of(BUILDING, dataset.classes)
+        cache = cache or BlockCache(TRAINING_CACHE_MB)
         self.classes: Sequence[str] = dataset.classes
         self._numbers: torch.Tensor | None = None
         self.held_out: Blocks = {}
@@ -48,12 +59,14 @@ class LabelledGround:
         self.regions: list[Box] = []
         found = [np.empty((0, 3 + len(self.classes)), np.int32)]
         for tile, scene in enumerate(progress(self.scenes, "Counting labels", unit="tile")):
+            scene.cache = cache
             rows, columns = (max(1, round(side * fraction)) for side in scene.grid.shape)
             top, left = rng.integers(np.subtract(scene.grid.shape, (rows, columns)) + 1).tolist()
             self.regions.append(Box(top, left, top + rows, left + columns))
-            for block in covered_cells(scene.label_layer, scene.grid, BLOCK_PX):
+            layer = scene.lead if unlabelled else scene.label_layer
+            for block in covered_cells(layer, scene.grid, BLOCK_PX):
                 block = block.clipped(self.regions[-1])
-                if not block.empty and (scene.read_labels(block) != NO_DATA).any():
+                if not block.empty and (unlabelled or (scene.read_labels(block) != NO_DATA).any()):
                     found.append(self._count(tile, block.snapped(CELL_PX)))
         table = np.concatenate(found)
         self._keep(table[:, :3], table[:, 3:])
@@ -61,7 +74,10 @@ class LabelledGround:
             raise DatasetError(f"No label of {dataset.name} lies where the image has data.")
 
     def _count(self, tile: int, block: Box) -> np.ndarray:
-        mask = self.read(tile, block)["mask"].numpy()
+        if self.unlabelled:
+            mask = np.where(self.scenes[tile].read(block).valid, 0, NO_DATA)
+        else:
+            mask = self.read(tile, block)["mask"].numpy()
         squares = mask.reshape(-1, CELL_PX, block.shape[1] // CELL_PX, CELL_PX)
         counts = np.stack([(squares == n).sum(axis=(1, 3)) for n in range(len(self.classes))], -1)
         labelled = counts.any(axis=-1)
@@ -71,11 +87,17 @@ class LabelledGround:
     def _keep(self, places: np.ndarray, counts: np.ndarray) -> None:
         self._counts = counts
         self.cells = np.c_[places, counts.sum(axis=1)].astype(np.int64)
-        self.class_counts = counts.sum(axis=0, dtype=np.int64)
+        self.class_counts = counts.sum(axis=0, dtype=np.int64) * (not self.unlabelled)
 
     def read(self, tile: int, box: Box) -> Sample:
-        """A window, without the labels that are held out or lie outside the tile's region."""
-        sample = self._read(tile, box)
+        """A window, without the labels that are held out or lie outside the tile's region.
+
+        Its ``houses`` are 0 for no building, -1 for not known, 1 in a mere mask of buildings, and
+        above that a number for each.
+        """
+        sample = self.view.read(tile, box)
+        if self.unlabelled:
+            sample["mask"].fill_(NO_DATA)
         inside = box.clipped(self.regions[tile])
         if inside != box:
             mask = torch.full_like(sample["mask"], NO_DATA)
@@ -85,6 +107,9 @@ class LabelledGround:
         for block in self.held_out.get(tile, ()):
             if not (part := block.clipped(box)).empty:
                 sample["mask"][part.within(box)] = NO_DATA
+        roofs = sample["mask"] == (-1 if self._building is None else self._building)
+        houses = roofs * (sample.pop("instances", 0) + 1)
+        sample["houses"] = houses.masked_fill(sample["mask"] == NO_DATA, -1)
         if self._numbers is not None:
             sample["mask"] = self._numbers[sample["mask"]]
         return sample
@@ -95,7 +120,8 @@ class LabelledGround:
         ground.classes, ground._numbers = classes, torch.full((NO_DATA + 1,), NO_DATA)
         ground._numbers[: len(numbers)] = torch.tensor(numbers)
         counts = np.zeros((len(self.cells), len(classes)), np.int32)
-        counts[:, numbers] = self._counts
+        for own, number in enumerate(numbers):
+            counts[:, number] += self._counts[:, own]
         ground._keep(self.cells[:, :3], counts)
         return ground
 

@@ -116,16 +116,16 @@ class Evaluator:
     def _protocol(
         self, matrix: metrics.Confusion, labelled: int, scene: Scene, grid: Grid
     ) -> Protocol:
-        dataset, training = self.dataset, self.engine.spec.training
+        dataset = self.dataset
         notes = self.view.notes + self.legend.notes
-        seen = set(dataset.tiles) & set(training.tiles)
+        seen = self.engine.spec.tiles_seen(dataset.name, dataset.tiles, dataset.grounds)
         if self.blocks is not None:
             notes += (
                 f"Only the {sum(map(len, self.blocks.values()))} blocks of ground that were held "
                 "out of the fine-tuning. They also chose the best weights, and lie beside the "
                 "training ground, so other quarters will score lower.",
             )
-        elif seen and (dataset.name == training.dataset or training.parent):
+        elif seen:
             notes += (f"The model was trained on {len(seen)} of these {len(dataset)} tiles.",)
         occurring = (matrix.sum(axis=0) + matrix.sum(axis=1)) > 0
         erosion = f"disc of radius {self.radius_px} px" if self.radius_px else "none"
@@ -143,6 +143,7 @@ class Evaluator:
             pixels_without_data=labelled - int(matrix.sum()),
             notes=notes,
             held_out=self.blocks is not None,
+            grounds=dataset.grounds,
         )
 
 

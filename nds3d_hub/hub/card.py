@@ -1,226 +1,157 @@
-"""A model card, rendered from a spec."""
+"""A model card: rendered from a spec, and then the user's to edit."""
 
 import re
-import unicodedata
-from collections.abc import Iterable, Sequence
-from typing import Any
+from itertools import zip_longest
+from typing import TYPE_CHECKING
 
-import yaml
+from nds3d_hub import formatting
+from nds3d_hub.errors import CheckpointError
+from nds3d_hub.formatting import headlines, plain, slug, table
+from nds3d_hub.spec import ModelSpec, Pretrained, Score
 
-from nds3d_hub.classes import BUILDING
-from nds3d_hub.spec import ModelSpec, Protocol, Score
+if TYPE_CHECKING:
+    from huggingface_hub import EvalResult
 
-ARCHITECTURES = {
-    "segnet": "SegNet, as in Petrich et al. (2021)",
-    "segnet-lite": "SegNet Lite (Petrich et al. 2021)",
-    "svm5x5": "An RBF support vector machine on 5 x 5 neighbourhoods (Petrich et al. 2021)",
-    "fcdensenet56": "FC-DenseNet56, as in Schmitz et al. (2019)",
-    "fcdensenet56-multitask": "FC-DenseNet56 with height as a second task (Schmitz et al. 2019)",
-    "unet": "A four-stage U-Net (Ronneberger et al. 2015)",
-}
-
-
-def plain(text: object) -> str:
-    """Text that Markdown shows as it is."""
-    return re.sub(r"([\\`*\[\]<>|&#~$]|(?<!\w)_|_(?!\w))", r"\\\1", " ".join(str(text).split()))
+LICENCE_FILE = "LICENSE"
+# Those of the Hub's identifiers that data are published under. Any other licence is "other".
+_HUB_LICENCES = re.compile(
+    r"etalab-2\.0|odbl|odc-by|pddl|mit|apache-2\.0|cc0-1\.0|cc-by(-nc)?(-sa|-nd)?-4\.0"
+)
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    """A Markdown table whose cells stay text."""
-    lines = [[plain(cell) for cell in row] for row in [header, *rows]]
-    lines.insert(1, ["---"] * len(header))
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+def is_hub_licence(spec: ModelSpec) -> bool:
+    return bool(_HUB_LICENCES.fullmatch(spec.licence.name))
 
 
-def slug(text: str) -> str:
-    """Text as a part of a name."""
-    letters = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
-    return re.sub(r"[^a-z0-9]+", "-", letters.lower())[:40].strip("-") or "city"
+def _results(score: Score) -> "list[EvalResult]":
+    from huggingface_hub import EvalResult
 
-
-def figure(value: float | None) -> str:
-    return "-" if value is None else f"{value:.3f}"
-
-
-def some(names: Sequence[str]) -> str:
-    """A list that stays short. The spec has all of it."""
-    more = f" and {len(names) - 12:,} more" if len(names) > 40 else ""
-    return ", ".join(names[:12] if more else names) + more
-
-
-def protocol_rows(protocol: Protocol) -> list[tuple[str, str]]:
-    """A protocol in words."""
+    protocol = score.protocol
     return [
-        ("Tiles", some(protocol.tiles)),
-        ("Grid", f"{protocol.label_gsd_m * 100:g} cm"),
-        ("Erosion", protocol.erosion),
-        ("Classes averaged", ", ".join(protocol.averaged)),
-        ("Height", protocol.height),
-        ("Colours", "one match over all tiles" if protocol.colours_matched else "not matched"),
-        ("Pixels scored", f"{protocol.pixels_scored:,}"),
-        ("Pixels without data", f"{protocol.pixels_without_data:,} labelled ones, not scored"),
-        *(("Note", note) for note in protocol.notes),
+        EvalResult(
+            task_type="image-segmentation",
+            dataset_type=slug(protocol.dataset),
+            dataset_name=protocol.dataset,
+            dataset_config=", ".join(protocol.inputs) or None,
+            dataset_split=formatting.some(protocol.tiles),
+            metric_type=name.lower().replace(" ", "_"),
+            metric_name=name,
+            metric_value=round(float(value), 4),
+        )
+        for name, value in headlines(score).items()
     ]
 
 
-def headlines(score: Score) -> dict[str, float]:
-    """The figures that are not by class."""
-    figures = {
-        "Overall accuracy": score.overall_accuracy,
-        "Mean F1": score.mean_f1,
-        "Mean IoU": score.mean_iou,
-    }
-    if score.height_correlation is not None:
-        figures["Correlation of height with the sDSM"] = score.height_correlation
-    if BUILDING in score.classes and (iou := score.classes[BUILDING].iou) is not None:
-        figures["Building IoU"] = iou
-    if objects := score.buildings:
-        shares = {"precision": objects.precision, "recall": objects.recall, "F1": objects.f1}
-        figures |= {f"Building-level {name}": x for name, x in shares.items() if x is not None}
-    if score.balanced and score.protocol.dataset == "Urban3D":  # The paper's figures for it.
-        figures |= {f"Balanced {name}": value for name, value in score.balanced.items()}
-    return figures
+def _base_models(spec: ModelSpec) -> list[str]:
+    """The last parent, or else the encoders. The Hub wants ``owner/name``, or a bare name."""
+    assert spec.provenance is not None
+    if parents := spec.provenance.parents:
+        return [(parents[-1].address or parents[-1].name).removeprefix("hf://").split("@")[0]]
+    return [each.name for each in spec.provenance.sources if isinstance(each, Pretrained)]
 
 
-def headline_rows(scores: Sequence[Score]) -> list[tuple[str, ...]]:
-    """The last score's headlines, with a column for each score."""
-    columns = [headlines(score) for score in scores]
-    return [(name, *(figure(column.get(name)) for column in columns)) for name in columns[-1]]
+def _front_matter(spec: ModelSpec) -> str:
+    from huggingface_hub import ModelCardData
+
+    name, bases = spec.licence.name, _base_models(spec)
+    other = not is_hub_licence(spec)
+    return ModelCardData(
+        library_name="nds3d_hub",
+        pipeline_tag="image-segmentation",
+        license="other" if other else name,
+        license_name=re.sub(r"[^a-z0-9.]+", "-", name.lower()) or "other" if other else None,
+        license_link=LICENCE_FILE if other else None,
+        base_model=bases[0] if len(bases) == 1 else bases or None,
+        tags=["remote-sensing", "aerial-imagery", "land-cover", spec.architecture],
+        model_name=spec.name,
+        eval_results=[result for score in spec.scores for result in _results(score)] or None,
+        modality=spec.modality,
+        training_city="; ".join(formatting.training_cities(spec)),
+        resolution_m=spec.gsd_m,
+    ).to_yaml()
 
 
-def before_and_after(spec: ModelSpec) -> dict[str, Score]:
-    """A fine-tuned model's held-out score, after its parent's if there is one."""
-    before = spec.training.parent and spec.training.parent.score
-    return {"Before": before, "After": spec.scores[0]} if before else {"After": spec.scores[0]}
+def _title(score: Score) -> str:
+    inputs = score.protocol.inputs
+    return plain(score.protocol.dataset) + (f", from {plain(', '.join(inputs))}" if inputs else "")
 
 
-def progress_line(spec: ModelSpec) -> str:
-    """The same on one line."""
-    scores = before_and_after(spec)
-    parts = [
-        f"{when.lower()}, accuracy {score.overall_accuracy:.3f} and mean IoU {score.mean_iou:.3f}"
-        for when, score in scores.items()
-    ]
-    return f"On held-out ground: {'; '.join(parts)}."
-
-
-CLASS_HEADER = ("Class", "F1", "IoU", "Accuracy, one against the rest")
-
-
-def class_rows(score: Score) -> list[tuple[str, ...]]:
+def _score_parts(spec: ModelSpec, number: int) -> list[str]:
+    """A score's heading and tables."""
+    score = spec.scores[number]
+    tuned = score.protocol.held_out and not number
+    columns = formatting.before_and_after(spec) if tuned else {"Value": score}
     return [
-        (name, figure(row.f1), figure(row.iou), figure(row.accuracy))
-        for name, row in score.classes.items()
+        f"## Scores on {_title(score)}",
+        table(("Figure", *columns), formatting.headline_rows(list(columns.values()))),
+        table(formatting.CLASS_HEADER, formatting.class_rows(score)),
+        table(("Protocol", "Value"), formatting.protocol_rows(score.protocol)),
     ]
 
 
-def facts(spec: ModelSpec) -> list[tuple[str, str]]:
-    """What a user checks first."""
-    training = spec.training
-    encoder = f" on {spec.encoder}" if spec.encoder else ""
-    parent = training.parent
-    return [
-        ("Architecture", ARCHITECTURES[spec.architecture] + encoder),
-        ("Modality", spec.modality),
-        ("Resolution", f"{spec.gsd_m * 100:g} cm; other pixel sizes are resampled"),
-        ("Classes", ", ".join(f"{number} {name}" for number, name in enumerate(spec.classes))),
-        ("Training city", f"{training.city} ({training.dataset}: {some(training.tiles)})"),
-        *(
-            [("Parent", f"{parent.name}, of {parent.city} ({parent.sha256[:12]})")]
-            if parent
-            else []
-        ),
-        ("Licence", spec.licence.terms),
-        ("Data credit", spec.licence.credit or "-"),
-        ("SHA-256", spec.sha256),
-    ]
-
-
-def limits(spec: ModelSpec) -> list[str]:
-    seen = [each.city for each in (spec.training.parent, spec.training) if each]
-    lines = [
-        f"It has seen only {' and '.join(seen)}. Other places and seasons will score lower.",
-        *(f"Training data: {note}" for note in spec.training.notes),
-    ]
-    if unlearnt := spec.training.unlearnt_classes:
-        lines.append(f"It never predicts {', '.join(unlearnt)}, which its training pixels lack.")
-    if spec.reference_colours:
-        lines.append("Colour matching is less reliable on a small or uniform scene.")
-    if spec.height == "ndsm":
-        lines.append(
-            "Terrain that is estimated from a lone DSM can be metres off on hills and under very "
-            "large roofs. Give a DTM if you have one."
+def _summary(spec: ModelSpec) -> str:
+    """One row for each mix of inputs that was scored."""
+    shown = ("Overall accuracy", "Building IoU", "Building-level F1")
+    rows = [
+        (
+            score.protocol.dataset,
+            formatting.few(score.protocol.tiles),
+            ", ".join(score.protocol.inputs) or "all",
+            *(formatting.figure(headlines(score).get(name)) for name in shown),
         )
-    if spec.window_px:
-        lines.append(
-            f"An sDSM is relative to its window, so it maps windows of {spec.window_px} px."
-        )
-    if spec.basis:
-        lines.append(
-            f"Its {spec.basis.size} support vectors are training pixels. Do not pass it on unless "
-            "you may pass on the data."
-            if spec.basis.holds_training_pixels
-            else f"It is reduced to {spec.basis.size} fitted vectors. None is a training sample."
-        )
-    return lines
-
-
-def _front_matter(spec: ModelSpec) -> dict[str, Any]:
-    results = [
-        {
-            "task": {"type": "image-segmentation"},
-            "dataset": {
-                "name": score.protocol.dataset,
-                "type": slug(score.protocol.dataset),
-                "split": some(score.protocol.tiles),
-            },
-            "metrics": [
-                {"type": name.lower().replace(" ", "_"), "name": name, "value": round(value, 4)}
-                for name, value in headlines(score).items()
-            ],
-        }
         for score in spec.scores
     ]
-    return {
-        "library_name": "nds3d_hub",
-        "pipeline_tag": "image-segmentation",
-        "license": "other",
-        "license_name": spec.licence.name,
-        "tags": ["remote-sensing", "aerial-imagery", "land-cover", spec.architecture],
-        **({"parent": spec.training.parent.name} if spec.training.parent else {}),
-        "modality": spec.modality,
-        "training_city": spec.training.city,
-        "resolution_m": spec.gsd_m,
-        **({"model-index": [{"name": spec.name, "results": results}]} if results else {}),
-    }
+    return table(("Test", "Tiles", "Inputs", *shown), rows)
 
 
 def render_card(spec: ModelSpec) -> str:
-    """Markdown with Hugging Face front matter."""
+    """Markdown with Hugging Face front matter, for saved weights."""
     parts = [
-        f"---\n{yaml.safe_dump(_front_matter(spec), sort_keys=False)}---",
+        f"---\n{_front_matter(spec)}\n---",
         f"# {spec.name}",
-        table(("Property", "Value"), facts(spec)),
-    ]
-    for number, score in enumerate(spec.scores):
-        columns = (
-            before_and_after(spec) if spec.training.parent and not number else {"Value": score}
-        )
-        parts += [
-            f"## Scores on {plain(score.protocol.dataset)}",
-            table(("Figure", *columns), headline_rows(list(columns.values()))),
-            table(CLASS_HEADER, class_rows(score)),
-            table(("Protocol", "Value"), protocol_rows(score.protocol)),
-        ]
-    parts += [
+        table(("Property", "Value"), formatting.facts(spec)),
+        *([_summary(spec)] if spec.optional and len(spec.scores) > 1 else []),
         "## Limits",
-        "\n".join(f"- {plain(line)}" for line in limits(spec)),
-        "## Reproduce",
-        "    " + " ".join(spec.training.command.splitlines()),
+        "\n".join(f"- {plain(line)}" for line in formatting.limits(spec)),
     ]
-    if "train" in spec.training.recipe:
+    if commands := formatting.commands(spec):
+        parts += ["## Reproduce", "\n".join("    " + " ".join(x.splitlines()) for x in commands)]
+    if spec.provenance and "train" in spec.provenance.recipe:
         parts.append(
-            "`data` holds a folder for each dataset. The same recipe runs on the official archive. "
-            "Scores on an excerpt cannot be set beside published ones as the same test."
+            "`data` holds a folder for each dataset. Scores on an excerpt cannot be set beside "
+            "published ones as the same test."
         )
+    parts += [part for number in range(len(spec.scores)) for part in _score_parts(spec, number)]
     return "\n\n".join(parts) + "\n"
+
+
+def with_score(card: str, old: ModelSpec, new: ModelSpec, number: int) -> str:
+    """A card that its user may have edited, with the tables of one score renewed or added."""
+    import yaml
+    from huggingface_hub import ModelCard
+
+    try:
+        page = ModelCard(card)
+    except (ValueError, KeyError, TypeError, yaml.YAMLError) as error:
+        raise CheckpointError(f"The front matter of the card is damaged: {error}") from error
+    stale = _results(old.scores[number]) if number < len(old.scores) else []
+    kept = [each for each in page.data.eval_results or () if each not in stale]
+    page.data.eval_results = kept + _results(new.scores[number])
+    page.data.model_name = page.data.model_name or new.name
+
+    text = page.text.replace(_summary(old), _summary(new))
+    heading, *tables = _score_parts(new, number)
+    sections = re.split(r"(?m)^(?=## )", text)
+    places = []
+    if stale:
+        # Several scores may have one heading. The tables under it say which is which.
+        old_heading, *old_tables = _score_parts(old, number)
+        places = [n for n, each in enumerate(sections) if each.startswith(old_heading + "\n")]
+        places.sort(key=lambda n: -sum(each in sections[n] for each in old_tables))
+    if places:
+        prose = re.split(r"(?m)(?:^\|.*\n?)+", sections[places[0]])
+        pairs = zip_longest(prose, (f"{each}\n" for each in tables), fillvalue="\n")
+        sections[places[0]] = "".join(words + cells for words, cells in pairs).rstrip() + "\n\n"
+    else:
+        sections.append("\n" + "\n\n".join([heading, *tables]) + "\n")
+    return f"---\n{page.data.to_yaml()}\n---\n{''.join(sections).rstrip()}\n"

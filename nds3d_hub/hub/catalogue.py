@@ -72,13 +72,13 @@ def parse_config(path: Path) -> ModelSpec:
         if path.stat().st_size > MAX_CONFIG_BYTES:
             raise CheckpointError(f"{path} is too large to be a spec.")
         fields = json.loads(path.read_bytes())
+        if "format_version" not in fields:
+            raise CheckpointError(f"{path} is not the spec of an nds3d_hub checkpoint.")
         if fields["format_version"] > FORMAT_VERSION:
             raise CheckpointError(
                 f"{path} has format version {fields['format_version']}, and this release reads "
                 f"up to {FORMAT_VERSION}. Upgrade nds3d-hub."
             )
-        if fields["format_version"] == 1:
-            fields["format_version"] = 2  # Version 2 only adds fields, which have defaults.
         return ModelSpec.model_validate(fields)
     except ValidationError as error:
         raise DamagedError(path, explain(error)) from error
@@ -87,14 +87,15 @@ def parse_config(path: Path) -> ModelSpec:
 
 
 def fitting_models(bands: Sequence[str], height: bool) -> list[str]:
-    """The shipped models that need no more than this; first those that use most, then the best."""
-    specs = [
-        spec
-        for spec in map(read_spec, list_models())
-        if set(spec.bands) <= set(bands) and (height or spec.height is None)
-    ]
-    specs.sort(key=lambda spec: (spec.channels, spec.scores[-1].mean_f1), reverse=True)
-    return [spec.name for spec in specs]
+    """The shipped models that can map these: the default, those that use most, then the best."""
+
+    def fits(spec: ModelSpec) -> bool:
+        given = [*(name in bands for name in spec.bands), *([height] if spec.height else [])]
+        return any(given) if spec.optional else all(given)
+
+    specs = list(filter(fits, map(read_spec, list_models())))
+    specs.sort(key=lambda spec: (spec.optional, spec.channels, spec.scores[-1].mean_f1))
+    return [spec.name for spec in reversed(specs)]
 
 
 @contextmanager

@@ -4,13 +4,14 @@ import hashlib
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import safetensors.torch
-import torch
-from torch import Tensor
+from pydantic import ValidationError
+from torch import Tensor, nn
 
 from nds3d_hub.errors import CheckpointError, DamagedError, InputError, OutputError
-from nds3d_hub.hub.card import render_card
+from nds3d_hub.hub.card import render_card, with_score
 from nds3d_hub.hub.catalogue import (
     CARD,
     CONFIG,
@@ -18,85 +19,144 @@ from nds3d_hub.hub.catalogue import (
     WEIGHTS,
     list_models,
     locate,
+    model_files,
     parse_config,
 )
-from nds3d_hub.hub.remote import fetch, parse_address
-from nds3d_hub.models import HubModel, build
-from nds3d_hub.models.svm import SVM5x5
-from nds3d_hub.outputs import PathLike, staged
-from nds3d_hub.spec import ModelSpec, Score
+from nds3d_hub.hub.remote import fetch, parse_address, remember
+from nds3d_hub.models import HubModel
+from nds3d_hub.models.foreign import Wrapped
+from nds3d_hub.models.registry import restored, skeleton
+from nds3d_hub.outputs import PathLike, reserved, staged
+from nds3d_hub.spec import OWN_DATA, ModelSpec, Provenance, Score, TrainingData, explain
 
 MAX_REMOTE_BYTES = 2 * 10**9
+UNRECORDED = TrainingData(
+    dataset="not recorded",
+    city="ground that is not recorded",
+    notes=("The weights were set or trained outside the hub.",),
+    licence=OWN_DATA,
+)
 
 
 def pack(model: HubModel) -> bytes:
-    """The weights as they are stored: float16 for a network, where that holds them."""
+    """The weights as they are stored: in float16, where the model and the values allow it."""
 
     def stored(tensor: Tensor) -> Tensor:
-        # An SVM's decisions are small differences of large weights.
-        keep = isinstance(model, SVM5x5) or not tensor.is_floating_point()
-        return tensor if keep or not tensor.half().isfinite().all() else tensor.half()
+        halved = model.allows_half_precision and tensor.is_floating_point()
+        return tensor.half() if halved and tensor.half().isfinite().all() else tensor
 
-    state = {key: stored(value).cpu().contiguous() for key, value in model.state_dict().items()}
-    return safetensors.torch.save(state)
+    state = model.state_dict()
+    # Copies, because tied weights share their memory, which safetensors refuses.
+    return safetensors.torch.save(
+        {k: stored(x).cpu().contiguous().clone() for k, x in state.items()}
+    )
 
 
 def digest(weights: bytes) -> str:
     return hashlib.sha256(weights).hexdigest()
 
 
-def _empty(spec: ModelSpec) -> HubModel:
-    basis_size = spec.basis.size if spec.basis else 1
-    return build(spec.architecture, spec, len(spec.classes), basis_size, spec.encoder)
-
-
-def _skeleton(spec: ModelSpec) -> HubModel:
-    """Nothing is allocated on a spec's word: only once the weights are seen to fill it."""
-    with torch.device("meta"):
-        return _empty(spec)
-
-
-def unpack(spec: ModelSpec, weights: bytes) -> HubModel:
-    """The model that a spec describes, in evaluation mode."""
-    model = _skeleton(spec)
-    expected = model.state_dict()
-    state = {
-        key: value.to(expected.get(key, value).dtype)
-        for key, value in safetensors.torch.load(weights).items()
-    }
-    model.load_state_dict(state, strict=True, assign=True)
-    if any(buffer.is_meta for buffer in model.buffers()):
-        model = _empty(spec)  # Some encoders compute constants that they do not store.
-        model.load_state_dict(state, strict=True)
-    model.spec = spec
-    return model.eval()
-
-
-def unpack_checked(spec: ModelSpec, weights: bytes, name: str) -> HubModel:
-    """The same, for weights from a file of this name that anyone may have written."""
+def unpack(spec: ModelSpec, weights: bytes, name: str = WEIGHTS) -> HubModel:
+    """The model that a spec describes, from weights that anyone may have written."""
     try:
-        model = unpack(spec, weights)
-    except (RuntimeError, InputError, safetensors.SafetensorError) as error:
+        model = restored(spec, safetensors.torch.load(weights))
+    except InputError as error:
+        raise CheckpointError(f"{name} is of a model that cannot be built. {error}") from error
+    except (RuntimeError, ValueError, TypeError, safetensors.SafetensorError) as error:
         raise CheckpointError(
             f"{name} does not hold the {spec.architecture} that {CONFIG} describes, with "
             f"{spec.channels} channels and {len(spec.classes)} classes."
         ) from error
     if not all(tensor.isfinite().all() for tensor in model.state_dict().values()):
         raise CheckpointError(f"{name} holds weights that are not numbers.")
-    return model
+    return model.eval()
 
 
-def files_of(spec: ModelSpec, weights: bytes) -> dict[str, bytes]:
-    """A checkpoint's three files."""
-    config = spec.model_dump_json(indent=1) + "\n"
-    return {CONFIG: config.encode(), CARD: render_card(spec).encode(), WEIGHTS: weights}
+def described(model: HubModel, weights: bytes, **provenance: Any) -> ModelSpec:
+    """The spec that is true of ``weights``, which are the model's as they are now.
+
+    Args:
+        provenance: What is known of their training, for weights that are not a checkpoint's.
+    """
+    sha256 = digest(weights)
+    if model.spec.sha256 == sha256:
+        return model.spec
+    spec, sources = model.lineage()
+    if not (sources and isinstance(sources[-1], TrainingData)):
+        sources += (UNRECORDED,)
+    fields = {"sha256": sha256, "sources": sources, "description": model.description}
+    return spec.changed(provenance=Provenance(**fields, **provenance))
 
 
-def save(folder: Path, spec: ModelSpec, weights: bytes) -> None:
-    """Write a checkpoint. No file takes its final name before all three are written."""
+def sealed(model: HubModel, **provenance: Any) -> HubModel:
+    """A copy as it will be loaded, after the rounding to float16. That is the one to score."""
+    weights = pack(model)
+    return unpack(described(model, weights, **provenance), weights)
+
+
+def with_scores(spec: ModelSpec, *scores: Score) -> ModelSpec:
+    assert spec.provenance is not None
+    return spec.changed(provenance=spec.provenance.model_copy(update={"scores": scores}))
+
+
+def checkpoint_files(folder: Path) -> list[Path]:
+    return [folder / name for name in (CONFIG, WEIGHTS, CARD)]
+
+
+def config_of(spec: ModelSpec) -> bytes:
+    return (spec.model_dump_json(indent=1) + "\n").encode()
+
+
+def _write(folder: Path, files: dict[str, bytes]) -> None:
+    """No file takes its final name before all are written."""
     with ExitStack() as stack:
-        for name, content in files_of(spec, weights).items():
+        for name, content in files.items():
             stack.enter_context(staged(folder / name)).write_bytes(content)
+
+
+def write_checkpoint(model: HubModel, folder: Path, name: str | None = None) -> None:
+    """:func:`save`, into a folder that the caller has reserved."""
+    if isinstance(model, Wrapped):
+        raise InputError(
+            "A wrapped module cannot be saved, because a checkpoint never holds code. Give its "
+            "architecture a name with nds3d_hub.register_model, and build it with create_model."
+        )
+    if not all(tensor.isfinite().all() for tensor in model.state_dict().values()):
+        raise InputError("The model holds weights that are not numbers. Its training diverged.")
+    weights = pack(model)
+    spec = described(model, weights)
+    try:
+        spec = spec.changed(name=name or spec.name)
+    except ValidationError as error:
+        raise InputError(f"{name!r} cannot be a model's name: {explain(error)}") from error
+    _write(folder, {CONFIG: config_of(spec), CARD: render_card(spec).encode(), WEIGHTS: weights})
+
+
+def save(
+    model: HubModel, out: PathLike, *, name: str | None = None, overwrite: bool = False
+) -> Path:
+    """Write any model of the hub, after any training, as a checkpoint that :func:`load` opens.
+
+    Weights that have changed since they were loaded get a provenance of their own, which names the
+    checkpoint that they came from and has none of its scores.
+
+    Args:
+        model: From :func:`load`, ``create_model`` and the like, or the ``model`` of a task.
+        out: The folder for weights, spec and card.
+        name: For cards and maps. By default the model's.
+        overwrite: Replace a checkpoint that is there.
+
+    Returns:
+        The folder.
+
+    Raises:
+        InputError: The model's architecture is not registered, or its weights are not numbers.
+        OutputError: The folder holds a checkpoint, or cannot be written.
+    """
+    folder, model = Path(out).expanduser(), as_model(model)
+    with reserved(checkpoint_files(folder), overwrite):
+        write_checkpoint(model, folder, name)
+    return folder
 
 
 def _read_weights(spec: ModelSpec, path: Path) -> bytes:
@@ -109,55 +169,79 @@ def _read_weights(spec: ModelSpec, path: Path) -> bytes:
         raise CheckpointError(f"{path} cannot be read: {error.strerror}.") from error
 
 
-def read_checkpoint(source: PathLike) -> tuple[ModelSpec, bytes]:
-    """A spec, and the weights that have its SHA-256."""
+def load(source: PathLike) -> HubModel:
+    """Load a model. This runs no code from the checkpoint.
+
+    Args:
+        source: A shipped model's name, a checkpoint's folder, or ``hf://owner/name@revision``. One
+            from the Hub is cached, and then loads offline too.
+
+    Returns:
+        The model in evaluation mode, with its record as ``model.spec``.
+
+    Raises:
+        CheckpointError: It is missing, damaged or from a newer release, or its architecture is not
+            registered.
+    """
     address = parse_address(source)
     if address is None:
         folder = locate(source)
         spec = parse_config(folder / CONFIG)
-        return spec, _read_weights(spec, folder / WEIGHTS)
+        model = unpack(spec, _read_weights(spec, folder / WEIGHTS), f"{source}/{WEIGHTS}")
+        model.address = str(source) if source in list_models() else None
+        return model
     spec, commit = fetch(address, CONFIG, MAX_CONFIG_BYTES, parse_config)
     try:
-        needed = sum(tensor.nbytes for tensor in _skeleton(spec).state_dict().values())
-    except InputError as error:
+        needed = sum(tensor.nbytes for tensor in skeleton(spec).state_dict().values())
+    except (InputError, ValueError, TypeError) as error:
         raise CheckpointError(f"{address} describes no model that can be built. {error}") from error
     if needed > MAX_REMOTE_BYTES:
         raise CheckpointError(
             f"{address} describes a model of {needed / 1e9:.1f} GB. The limit is 2."
         )
-    return spec, fetch(commit, WEIGHTS, needed + 2**20, partial(_read_weights, spec))[0]
-
-
-def load(source: PathLike) -> HubModel:
-    """Load a shipped model by name, a checkpoint's folder, or ``hf://owner/name@revision``.
-
-    The model is in evaluation mode, and has its record as ``model.spec``. Loading runs no code
-    from the checkpoint. One from the Hub is cached, and then loads offline too.
-    """
-    return unpack_checked(*read_checkpoint(source), f"{source}/{WEIGHTS}")
-
-
-def as_model(model: HubModel | PathLike) -> HubModel:
-    """A model with its spec: the one given, or the one that it names."""
-    if not isinstance(model, HubModel):
-        return load(model)
-    if not hasattr(model, "spec"):
-        raise InputError("This model has no spec. Use one from nds3d_hub.load or train.")
+    weights = fetch(commit, WEIGHTS, needed + 2**20, partial(_read_weights, spec), ours=True)[0]
+    model = unpack(spec, weights, f"{address}/{WEIGHTS}")
+    model.address = str(commit)
+    remember(address, commit, CONFIG)
     return model
 
 
+def as_model(model: HubModel | PathLike) -> HubModel:
+    """The model that is given, or the one that it names."""
+    if isinstance(model, HubModel):
+        return model
+    if isinstance(model, nn.Module):
+        raise InputError(
+            f"The hub does not know what this {type(model).__name__} takes and gives. Say it with "
+            "nds3d_hub.wrap(module, bands=..., height=..., gsd=..., classes=...). Of a TorchGeo "
+            "task of the hub, give task.model."
+        )
+    if not isinstance(model, str) and not hasattr(model, "__fspath__"):
+        raise InputError(f"A model is a name, a folder or a module, not {type(model).__name__}.")
+    return load(model)
+
+
 def record_score(source: PathLike, score: Score) -> None:
-    """Put a score into a checkpoint's spec and card, in place of one on the same tiles."""
-
-    def subject(score: Score) -> tuple[str, frozenset[str], bool]:
-        return score.protocol.dataset, frozenset(score.protocol.tiles), score.protocol.held_out
-
+    """Put a score into a checkpoint's spec and card, in place of one of the same subject."""
     if source in list_models() or parse_address(source):
         raise OutputError(
             f"{source} is not yours to change. Record scores in a copy of its folder."
         )
-    folder = locate(source)
-    spec, weights = read_checkpoint(folder)
-    scores = {subject(each): each for each in (*spec.scores, score)}
-    spec = spec.model_copy(update={"scores": tuple(scores.values())})
-    save(folder, spec, weights)
+    config, _, card = model_files(source)
+    with reserved([config, card], overwrite=True):
+        old = parse_config(config)
+        same = (n for n, each in enumerate(old.scores) if each.protocol.same_as(score.protocol))
+        number = next(same, len(old.scores))
+        new = with_scores(old, *old.scores[:number], score, *old.scores[number + 1 :])
+        text = with_score(read_card(card), old, new, number) if card.exists() else render_card(new)
+        _write(config.parent, {CONFIG: config_of(new), CARD: text.encode()})
+
+
+def read_card(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except (OSError, UnicodeError) as error:
+        raise CheckpointError(
+            f"{path} cannot be read as UTF-8 ({error}). Save it so, or write it anew with "
+            "`nds3d info --card`."
+        ) from error

@@ -1,15 +1,19 @@
 """Putting a checkpoint on the Hugging Face Hub."""
 
 import logging
+from pathlib import Path
 
 from huggingface_hub import CommitOperationAdd, HfApi, get_token
 from huggingface_hub.errors import HfHubHTTPError
 
 from nds3d_hub.errors import HubError
-from nds3d_hub.hub.catalogue import WEIGHTS
-from nds3d_hub.hub.checkpoint import files_of, read_checkpoint, unpack_checked
-from nds3d_hub.hub.remote import Address, parse_address, talking_to_hub
+from nds3d_hub.hub.card import LICENCE_FILE, is_hub_licence
+from nds3d_hub.hub.catalogue import CARD, CONFIG, MAX_CONFIG_BYTES, WEIGHTS, locate
+from nds3d_hub.hub.checkpoint import MAX_REMOTE_BYTES, config_of, load, read_card
+from nds3d_hub.hub.names import names_held, without_unshown
+from nds3d_hub.hub.remote import Address, fetch, parse_address, talking_to_hub
 from nds3d_hub.outputs import PathLike
+from nds3d_hub.progress import say
 
 logger = logging.getLogger(__name__)
 
@@ -20,37 +24,61 @@ def publish(
     *,
     public: bool = False,
     allow_training_pixels: bool = False,
+    dry_run: bool = False,
 ) -> str:
-    """Upload weights, spec and card as one commit, and give the address that loads just that.
+    """Upload a checkpoint's weights, spec and card as one commit.
+
+    The card goes up as it stands in the folder. A name of a city or a file that it does not show
+    is taken out of the spec too, and those that stay are printed first.
 
     Args:
         checkpoint: A checkpoint's folder or name. Nothing else in the folder is uploaded.
         repository: ``owner/name``. It is made if it does not exist.
         public: Make a new repository public, or upload to one that is.
         allow_training_pixels: Upload even an exact SVM, whose vectors are pixels of its data.
+        dry_run: Only print the names that would go up.
+
+    Returns:
+        The address that loads just this commit; after a dry run, the repository's.
+
+    Raises:
+        CheckpointError: The checkpoint is damaged.
+        HubError: There is no token, the upload is not allowed, or the Hub refuses it.
     """
     address = parse_address(f"hf://{repository.removeprefix('hf://')}")
     assert address is not None
-    spec, weights = read_checkpoint(checkpoint)
-    unpack_checked(spec, weights, f"{checkpoint}/{WEIGHTS}")
-    if spec.basis and spec.basis.holds_training_pixels and not allow_training_pixels:
+    model = load(checkpoint)
+    if model.spec.basis and model.spec.basis.holds_training_pixels and not allow_training_pixels:
         raise HubError(
-            f"The support vectors of {spec.name} are pixels of its training data. Train it with "
-            "svm.basis_size=400, or if you may pass on the data, with --allow-training-pixels."
+            f"The support vectors of {model.spec.name} are pixels of its training data. Train it "
+            "with svm.basis_size=400, or if you may pass on the data, with --allow-training-pixels."
         )
+    if commit := parse_address(model.address):
+        card = fetch(commit, CARD, MAX_CONFIG_BYTES, read_card)[0]
+        weights = fetch(commit, WEIGHTS, MAX_REMOTE_BYTES, Path.read_bytes)[0]
+    else:
+        folder = locate(checkpoint)
+        card, weights = read_card(folder / CARD), (folder / WEIGHTS).read_bytes()
+    spec = without_unshown(model.spec, card)
+    say(f"These names go up in {CARD} and {CONFIG}: {'; '.join(names_held(spec))}")
+    if dry_run:
+        say(f"To keep one back, take it out of {CARD}. Nothing was uploaded.")
+        return str(address)
     if not get_token():
         raise HubError("Publishing needs a token: log in with `hf auth login`, or set HF_TOKEN.")
+    files = {CARD: card.encode(), CONFIG: config_of(spec), WEIGHTS: weights}
+    if not is_hub_licence(spec):
+        files[LICENCE_FILE] = f"{spec.licence.terms}\n\n{spec.licence.credit}\n".encode()
     api = HfApi()
     with talking_to_hub(address):
         _make_or_check(api, address, public)
-        uploads = [CommitOperationAdd(name, data) for name, data in files_of(spec, weights).items()]
-        commit = api.create_commit(
+        made = api.create_commit(
             address.repository,
-            uploads,
+            [CommitOperationAdd(name, content) for name, content in files.items()],
             commit_message=f"Add {spec.name}",
             revision=address.revision,
         )
-    return str(Address(address.repository, commit.oid))
+    return str(Address(address.repository, made.oid))
 
 
 def _make_or_check(api: HfApi, address: Address, public: bool) -> None:

@@ -1,14 +1,21 @@
 """Choosing where to compute."""
 
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import torch
 
 from nds3d_hub.errors import InputError
 
+_GPU = threading.Lock()
+
 
 def choose_device(name: str | None = None) -> torch.device:
-    """The named device, or else a CUDA GPU if there is one, or else the CPU."""
+    """The named device, or else a CUDA GPU, or else Apple's, or else the CPU."""
     if name in (None, "auto"):
-        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        found = {"cuda": torch.cuda.is_available, "mps": torch.backends.mps.is_available}
+        return torch.device(next((kind for kind, there in found.items() if there()), "cpu"))
     try:
         torch.ones(1, device=name).cpu()
     except (RuntimeError, AssertionError, ImportError) as error:
@@ -21,3 +28,17 @@ def has_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return device.type == "cpu" and bool(torch.cpu._is_avx512_bf16_supported())
+
+
+@contextmanager
+def taking_turns(device: torch.device) -> Iterator[None]:
+    """One tile at a time on a GPU, where float32 is float32, and not TF32 as by default."""
+    if device.type == "cpu":
+        yield
+        return
+    with _GPU:
+        usual, torch.backends.cudnn.allow_tf32 = torch.backends.cudnn.allow_tf32, False
+        try:
+            yield
+        finally:
+            torch.backends.cudnn.allow_tf32 = usual

@@ -1,6 +1,7 @@
 """A model over a scene, a tile at a time, onto any grid. Prediction and evaluation share it."""
 
 import math
+import sys
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -8,16 +9,18 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from nds3d_hub.errors import InputError
 from nds3d_hub.geo.grid import Box, Floats, Grid
 from nds3d_hub.geo.scene import Scene
 from nds3d_hub.geo.survey import covered_cells
-from nds3d_hub.inference.device import choose_device
+from nds3d_hub.inference.device import choose_device, taking_turns
 from nds3d_hub.inference.pieces import Piece, best, interpolate
 from nds3d_hub.inference.threads import in_order, share_cores, thread_pool
 from nds3d_hub.inference.tiling import fixed_windows, with_context
 from nds3d_hub.inference.tuning import fast_dtype, tuned
 from nds3d_hub.models import HubModel
-from nds3d_hub.models.fcdensenet import FCDenseNet56Multitask
+from nds3d_hub.models.heads import HEADS
+from nds3d_hub.models.windows import WHOLE, Window
 from nds3d_hub.progress import progress
 from nds3d_hub.spec import NO_DATA
 
@@ -29,6 +32,7 @@ BLENDED_TILE_PX = 1536
 BATCH_PX = {"cpu": 128**2, "cuda": 1024**2}
 # A GPU takes this many times the side of a processor's tile.
 CUDA_TILE_FACTOR = 2
+MIN_TILE_PX = 64
 
 
 class _Mapped(NamedTuple):
@@ -61,6 +65,8 @@ class Engine:
         self.tile_px = tile_px or min(
             usual_px, math.isqrt(MAX_TILE_VALUES // len(self.spec.classes))
         )
+        # Both shrink when the device runs out of memory.
+        self._fitting_px, self._batch_px = sys.maxsize, BATCH_PX.get(self.device.type, 0)
 
     def tile_size(self, scene: Scene, grid: Grid) -> int:
         """The side of a tile, in pixels of ``grid``."""
@@ -80,7 +86,7 @@ class Engine:
         Args:
             title: Of the progress bar, or None for none.
             tiles: The windows to map, from top to bottom. By default all that the files reach.
-            all_layers: Give the pieces their probabilities and relative height.
+            all_layers: Give the pieces their probabilities.
         """
         if tiles is None:
             tiles = covered_cells(scene.lead, grid, self.tile_size(scene, grid))
@@ -91,9 +97,7 @@ class Engine:
             box = target.aligned_box(scene.grid) or target.box_in(scene.grid).grown(1)
             box = box.clipped(scene.grid.box)
             values = None if box.empty else self.run(scene, box)
-            return (
-                None if values is None else _Mapped(tile, values.cpu().numpy(), scene.grid.cut(box))
-            )
+            return None if values is None else _Mapped(tile, values.numpy(), scene.grid.cut(box))
 
         def finish(task: tuple[_Mapped, Box]) -> Piece | None:
             mapped, part = task
@@ -102,11 +106,13 @@ class Engine:
                 return None
             moved = interpolate(mapped.values, mapped.grid, grid.cut(part))
             classes, confidence = best(moved[:count])
-            layers = moved[: None if all_layers else 0]
+            layers = moved if all_layers else moved[count:]
             if not valid.all():
                 classes[~valid] = NO_DATA
                 layers = np.where(valid, layers, np.nan)
-            return Piece(part, classes, confidence, layers[:count], layers[count:], mapped.tile.top)
+            probabilities, rest = np.split(layers, [count if all_layers else 0])
+            heads = dict[str, Floats](zip(self.spec.heads, rest, strict=True))
+            return Piece(part, classes, confidence, probabilities, heads, mapped.tile.top)
 
         workers, threads = share_cores(len(tiles))
         with thread_pool(workers, threads) as pool:
@@ -116,22 +122,43 @@ class Engine:
             yield from filter(None, in_order(pool, finish, parts, workers))
 
     def run(self, scene: Scene, box: Box) -> Tensor | None:
-        """Probabilities, and then any relative height, in a window of the scene that has data."""
+        """Probabilities, and then the heads, in a window of the scene that has data."""
+        if max(box.shape) > self._fitting_px:
+            return self._in_parts(scene, box)
+        try:
+            return self._at_once(scene, box)
+        except torch.OutOfMemoryError as error:
+            if max(box.shape) <= MIN_TILE_PX:
+                raise InputError(
+                    f"The memory of {self.device} is too full for even a small tile. Free some, or "
+                    "pass --device cpu."
+                ) from error
+        self._fitting_px = min(self._fitting_px, math.ceil(max(box.shape) / 2))
+        self._batch_px = min(self._batch_px, self._fitting_px**2 // 4)
+        return self._in_parts(scene, box)
+
+    def _in_parts(self, scene: Scene, box: Box) -> Tensor:
+        values = torch.zeros(len(self.spec.classes) + len(self.spec.heads), *box.shape)
+        for part in box.tiles(self._fitting_px):
+            if (result := self.run(scene, part)) is not None:
+                values[:, *part.within(box)] = result
+        return values
+
+    def _at_once(self, scene: Scene, box: Box) -> Tensor | None:
         if self.spec.window_px:
             return self._blend(scene, box, self.spec.window_px)
         around = with_context(box, scene.grid.box, self.model.halo_px, self.model.stride_px)
         patch, inner = scene.read(around), box.within(around)
-        return self.apply(patch.image[None], inner)[0] if patch.valid[inner].any() else None
+        return self.apply(patch.image[None], inner)[0].cpu() if patch.valid[inner].any() else None
 
     @torch.no_grad()
-    def apply(self, images: Floats, kept: tuple[slice, slice] = (slice(None),) * 2) -> Tensor:
-        """Probabilities, and then any relative height, in the ``kept`` part of a batch."""
-        batch = torch.from_numpy(images).to(self.device)
-        if isinstance(self.model, FCDenseNet56Multitask):
-            scores, height = self.model.scores_and_height(batch)
-            return torch.cat([scores.float().softmax(dim=1), height.float()], dim=1)[..., *kept]
-        scores = self.model.scores_in(batch, kept)
-        return scores.to(torch.float32, memory_format=torch.contiguous_format).softmax(dim=1)
+    def apply(self, images: Floats, kept: Window = WHOLE) -> Tensor:
+        """Probabilities, and then the heads, in the ``kept`` part of a batch."""
+        with taking_turns(self.device):
+            outputs = self.model.outputs(torch.from_numpy(images).to(self.device), kept)
+            scores = outputs["scores"].to(torch.float32, memory_format=torch.contiguous_format)
+            heads = [HEADS[name].activation(outputs[name].float()) for name in self.spec.heads]
+            return torch.cat([scores.softmax(dim=1), *heads], 1) if heads else scores.softmax(dim=1)
 
     def _blend(self, scene: Scene, box: Box, size_px: int) -> Tensor | None:
         """An sDSM belongs to its window, so the windows keep their training size and places."""
@@ -147,10 +174,10 @@ class Engine:
         ramp = torch.arange(size_px, device=self.device) + 0.5
         ramp = torch.minimum(ramp, size_px - ramp)
         weight = ramp[:, None] * ramp
-        channels = len(self.spec.classes) + isinstance(self.model, FCDenseNet56Multitask)
+        channels = len(self.spec.classes) + len(self.spec.heads)
         total = torch.zeros(channels, *around.shape, device=self.device)
         weights = torch.zeros(around.shape, device=self.device)
-        count = max(1, BATCH_PX.get(self.device.type, 0) // size_px**2)
+        count = max(1, self._batch_px // size_px**2)
         for start in range(0, len(windows), count):
             batch = windows[start : start + count]
             results = self.apply(np.stack([patch.image[:, *window] for window in batch]))
@@ -158,4 +185,4 @@ class Engine:
                 total[:, *window] += result * weight
                 weights[window] += weight
         inner = box.within(around)
-        return total[:, *inner] / weights[inner].clamp(min=1e-6)
+        return (total[:, *inner] / weights[inner].clamp(min=1e-6)).cpu()

@@ -7,51 +7,16 @@ from pathlib import Path
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from nds3d_hub.errors import InputError
-from nds3d_hub.hub.checkpoint import as_model
+from nds3d_hub.hub.catalogue import model_files
+from nds3d_hub.hub.checkpoint import as_model, described, pack
 from nds3d_hub.models import HubModel
-from nds3d_hub.models.fcdensenet import FCDenseNet56Multitask
-from nds3d_hub.models.segnet import SegNet
-from nds3d_hub.models.svm import SIDE, SVM5x5
-from nds3d_hub.outputs import PathLike, check_outputs, write_bytes
+from nds3d_hub.models.heads import HEADS
+from nds3d_hub.outputs import PathLike, reserved, write_bytes
 
 OPSET = 17
 SPEC_KEY = "nds3d_spec"
-# The kernel of this many basis vectors is held for the whole image at a time.
-SVM_CHUNK = 64
-
-
-def _segnet(model: SegNet, x: Tensor) -> Tensor:
-    """ONNX numbers the places of a pooling otherwise than torch, so they are masks here."""
-    masks = []
-    for block in model.encoder:
-        x = block(x)
-        corners = torch.stack([x[..., i::2, j::2] for i in (0, 1) for j in (0, 1)], dim=2)
-        masks.append(corners.argmax(dim=2, keepdim=True) == torch.arange(4).view(4, 1, 1))
-        x = functional.max_pool2d(x, 2)
-    for block in model.decoder:
-        x = block(functional.pixel_shuffle((x[:, :, None] * masks.pop().float()).flatten(1, 2), 2))
-    scores: Tensor = model.head(x)
-    return scores
-
-
-def _svm(model: SVM5x5, x: Tensor) -> Tensor:
-    """As convolutions, since a graph cannot loop over an image of any size."""
-    x = functional.pad(x, [SIDE // 2] * 4, mode="replicate")
-    kernels = model.basis.view(-1, model.in_channels, SIDE, SIDE)
-    own = functional.conv2d(x.square(), torch.ones(1, model.in_channels, SIDE, SIDE))
-    decisions = model.intercepts.view(-1, 1, 1)
-    for start in range(0, len(kernels), SVM_CHUNK):
-        basis, weights = (
-            kernels[start : start + SVM_CHUNK],
-            model.weights[start : start + SVM_CHUNK],
-        )
-        distances = own + functional.conv2d(x, -2 * basis, basis.square().sum(dim=(1, 2, 3)))
-        kernel = (-model.gamma * distances).clamp(min=-55).exp()
-        decisions = decisions + functional.conv2d(kernel, weights.T[..., None, None])
-    return model.count_votes(decisions.permute(0, 2, 3, 1)).permute(0, 3, 1, 2)
 
 
 class _Graph(nn.Module):
@@ -60,49 +25,65 @@ class _Graph(nn.Module):
         self.model = model
 
     def forward(self, image: Tensor) -> tuple[Tensor, ...]:
-        model, (rows, columns) = self.model, image.shape[-2:]
-        if isinstance(model, FCDenseNet56Multitask):
-            return model.scores_and_height(image)
-        if isinstance(model, SegNet):
-            return (_segnet(model, model.prepare(image))[..., :rows, :columns],)
-        return (_svm(model, model.normalise(image)) if isinstance(model, SVM5x5) else model(image),)
+        rows, columns = image.shape[-2:]
+        outputs = self.model.compute_for_export(self.model.prepare(image))
+        heads = [HEADS[name].activation(outputs[name]) for name in self.model.spec.heads]
+        return tuple(layer[..., :rows, :columns] for layer in (outputs["scores"], *heads))
 
 
 def export(model: HubModel | PathLike, out: PathLike, *, overwrite: bool = False) -> Path:
     """Write a model as ONNX. This needs the extra ``nds3d-hub[onnx]``.
 
     The input ``image`` is the model's own: N x C x H x W of any size, bands from 0 to 255 and
-    then metres. The outputs are ``scores`` and, for a multi-task model, ``relative_height``. The
-    spec is in the metadata as JSON, under ``nds3d_spec``.
+    then metres. The outputs are ``scores``, and each further head by its name. The spec is in the
+    metadata as JSON, under ``nds3d_spec``, with the provenance of the weights as they are now.
+
+    Args:
+        model: A model, or whatever :func:`~nds3d_hub.load` takes.
+        out: The file to write.
+        overwrite: Replace one that is there.
+
+    Returns:
+        Its path.
+
+    Raises:
+        InputError: ONNX is not installed, or lacks an operation of the model.
+        OutputError: The file exists, or cannot be written.
     """
     path = Path(out).expanduser()
-    check_outputs([path], overwrite)
     try:
         import onnx
     except ImportError as error:
         raise InputError("Exporting needs ONNX: pip install 'nds3d-hub[onnx]'") from error
     loaded = copy.deepcopy(as_model(model)).cpu().float()
-    spec = loaded.spec
-    channels = {"scores": len(spec.classes)}
-    if isinstance(loaded, FCDenseNet56Multitask):
-        channels["relative_height"] = 1
+    with reserved([path], overwrite, model_files(model)):
+        spec = described(loaded, pack(loaded))
+        channels = {"scores": len(spec.classes)} | dict.fromkeys(spec.heads, 1)
+        graph = onnx.load_from_string(_traced(loaded, list(channels)))
+        for output, count in zip(graph.graph.output, channels.values(), strict=True):
+            output.type.tensor_type.shape.dim[1].dim_value = count
+        onnx.helper.set_model_props(graph, {SPEC_KEY: spec.model_dump_json()})
+        write_bytes(path, graph.SerializeToString())
+    return path
+
+
+def _traced(model: HubModel, outputs: list[str]) -> bytes:
     free = {0: "batch", 2: "height", 3: "width"}
     content = io.BytesIO()
     with warnings.catch_warnings(), torch.no_grad():
-        warnings.simplefilter("ignore")  # The tracer's remarks on our checks of the input's shape.
-        torch.onnx.export(
-            _Graph(loaded).eval(),
-            (torch.zeros(1, spec.channels, 70, 90),),
-            content,  # type: ignore[arg-type]
-            input_names=["image"],
-            output_names=list(channels),
-            dynamic_axes=dict.fromkeys(["image", *channels], free),
-            opset_version=OPSET,
-            dynamo=False,
-        )
-    graph = onnx.load_from_string(content.getvalue())
-    for output, count in zip(graph.graph.output, channels.values(), strict=True):
-        output.type.tensor_type.shape.dim[1].dim_value = count
-    onnx.helper.set_model_props(graph, {SPEC_KEY: spec.model_dump_json()})
-    write_bytes(path, graph.SerializeToString())
-    return path
+        warnings.simplefilter("ignore")  # The tracer's remarks on checks of shapes.
+        try:
+            torch.onnx.export(
+                _Graph(model).eval(),
+                (torch.zeros(1, model.in_channels, 70, 90),),
+                content,  # type: ignore[arg-type]
+                input_names=["image"],
+                output_names=outputs,
+                dynamic_axes=dict.fromkeys(["image", *outputs], free),
+                opset_version=OPSET,
+                dynamo=False,
+            )
+        except torch.onnx.OnnxExporterError as error:
+            cause = str(error).splitlines()[0]
+            raise InputError(f"{model.spec.name} cannot be written as ONNX: {cause}") from error
+    return content.getvalue()

@@ -1,5 +1,6 @@
 """From probabilities on the model's grid to a window of the map on any other."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,7 +20,7 @@ class Piece:
         classes: With 255 where the scene has no data.
         confidence: The probability of each pixel's class.
         probabilities: Classes x rows x columns, with NaN for no data. Empty unless asked for.
-        height: Likewise, the relative height (1 x rows x columns) of a multi-task model.
+        heads: Rows x columns for each of the model's further heads, with NaN for no data.
         settled_row: No later piece reaches above this row.
     """
 
@@ -27,7 +28,7 @@ class Piece:
     classes: Labels
     confidence: Floats
     probabilities: Floats
-    height: Floats
+    heads: Mapping[str, Floats]
     settled_row: int
 
 

@@ -11,8 +11,9 @@ from nds3d_hub.geo.grid import Box
 from nds3d_hub.geo.writing import CogWriter
 from nds3d_hub.inference.output import Output
 from nds3d_hub.inference.pieces import Piece
+from nds3d_hub.models.heads import HEADS
 from nds3d_hub.outputs import GEOTIFF, PathLike
-from nds3d_hub.spec import ModelSpec, predicts_height
+from nds3d_hub.spec import ModelSpec
 
 CLASSES = "classes"
 
@@ -23,22 +24,22 @@ def layer_of(piece: Piece, name: str) -> NDArray[Any]:
         CLASSES: piece.classes[None],
         "confidence": piece.confidence[None],
         "probabilities": piece.probabilities,
-        "relative_height": piece.height,
     }
-    return layers[name]
+    return piece.heads[name][None] if name in piece.heads else layers[name]
 
 
 def piece_of(box: Box, layers: Mapping[str, NDArray[Any]]) -> Piece:
     """The piece that has these layers, for a stream that goes from top to bottom."""
     nothing = np.empty((0, 0, 0), np.float32)
     confidence = layers["confidence"][0] if "confidence" in layers else nothing
-    others = (layers.get(name, nothing) for name in ("probabilities", "relative_height"))
-    return Piece(box, layers[CLASSES][0], confidence, *others, settled_row=box.top)
+    heads = {name: layers[name][0] for name in HEADS if name in layers}
+    probabilities = layers.get("probabilities", nothing)
+    return Piece(box, layers[CLASSES][0], confidence, probabilities, heads, box.top)
 
 
 def all_layers(layers: Iterable[str]) -> bool:
     """Whether the engine gives these only when it is asked for all."""
-    return not {"probabilities", "relative_height"}.isdisjoint(layers)
+    return "probabilities" in layers
 
 
 def band_names(layer: str, spec: ModelSpec) -> tuple[str, ...]:
@@ -47,7 +48,7 @@ def band_names(layer: str, spec: ModelSpec) -> tuple[str, ...]:
 
 
 def check_layer(layer: str, spec: ModelSpec) -> None:
-    if layer == "relative_height" and not predicts_height(spec.architecture):
+    if layer == "relative_height" and layer not in spec.heads:
         raise InputError(f"{spec.name} predicts no height. Only a multi-task model does.")
 
 

@@ -9,12 +9,11 @@ from torch.nn.utils import fuse_conv_bn_eval
 
 from nds3d_hub.inference.device import has_bfloat16
 from nds3d_hub.models import HubModel
-from nds3d_hub.models.svm import SVM5x5
 
 
 def fast_dtype(model: HubModel, device: torch.device) -> torch.dtype:
-    """Half precision where the hardware has it. An SVM decides by small differences."""
-    if isinstance(model, SVM5x5):
+    """Half precision where the hardware has it."""
+    if not model.allows_half_precision:
         return torch.float32
     if device.type == "cuda":
         return torch.float16
@@ -23,6 +22,8 @@ def fast_dtype(model: HubModel, device: torch.device) -> torch.dtype:
 
 def tuned(model: HubModel, device: torch.device, dtype: torch.dtype) -> HubModel:
     model = copy.deepcopy(model).eval().float().requires_grad_(False)
+    if not model.allows_half_precision:
+        return model.to(device)
     for parent in list(model.modules()):
         _fold_batch_norm(parent)
     model.compute_dtype = dtype

@@ -7,13 +7,19 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from nds3d_hub.models.base import HeightChoice, HubModel
+from nds3d_hub.errors import InputError
+from nds3d_hub.models.base import HubModel, Outputs
+from nds3d_hub.models.registry import HeightChoice, by_size, register_model
+from nds3d_hub.spec import MAX_SVM_CLASSES, Basis, ModelSpec
 
 SIDE = 5
 # Pixels, and basis vectors, that are taken at once: their kernel stays in the processor's cache.
 CHUNK = 512
+# In ONNX, the kernel of this many basis vectors is held for the whole image at a time.
+EXPORT_CHUNK = 64
 
 
+@register_model("svm5x5")
 class SVM5x5(HubModel):
     """One against one. A class's score is its number of votes.
 
@@ -23,19 +29,24 @@ class SVM5x5(HubModel):
             is a vote for the first of the pair.
     """
 
-    architecture = "svm5x5"
+    description = "An RBF support vector machine on 5 x 5 neighbourhoods (Petrich et al. 2021)"
+    allows_half_precision = False  # Its decisions are small differences of large weights.
     stride_px, halo_px, tile_px = 1, SIDE // 2, 512
     basis: Tensor
     weights: Tensor
     intercepts: Tensor
     gamma: Tensor
 
-    def __init__(
-        self, in_channels: int, num_classes: int, height: HeightChoice, basis_size: int
-    ) -> None:
-        super().__init__(in_channels, num_classes, height)
-        pairs = num_classes * (num_classes - 1) // 2
-        self.register_buffer("basis", torch.zeros(basis_size, in_channels * SIDE**2))
+    def __init__(self, spec: ModelSpec, pretrained: bool = False) -> None:
+        if spec.height == "sdsm" or spec.optional or len(spec.classes) > MAX_SVM_CLASSES:
+            raise InputError(
+                f"An SVM takes bands and an nDSM that are always there, and up to "
+                f"{MAX_SVM_CLASSES} classes. Use a network."
+            )
+        super().__init__(spec)
+        pairs = math.comb(self.num_classes, 2)
+        basis_size = spec.basis.size if spec.basis else 1
+        self.register_buffer("basis", torch.zeros(basis_size, self.in_channels * SIDE**2))
         self.register_buffer("weights", torch.zeros(basis_size, pairs))
         self.register_buffer("intercepts", torch.zeros(pairs))
         self.register_buffer("gamma", torch.tensor(1.0))
@@ -78,7 +89,7 @@ class SVM5x5(HubModel):
         )
         return (decisions > 0).float() @ swing + rest
 
-    def scores(self, prepared: Tensor) -> Tensor:
+    def compute(self, prepared: Tensor) -> Outputs:
         count, _, _, columns = prepared.shape
         strips = torch.split(
             self.neighbourhoods(prepared), max(1, 2**16 // (count * columns)), dim=1
@@ -87,7 +98,20 @@ class SVM5x5(HubModel):
             self.votes(strip.flatten(3).flatten(0, 2)).view(count, -1, columns, self.num_classes)
             for strip in strips
         ]
-        return torch.cat(votes, dim=1).permute(0, 3, 1, 2)
+        return {"scores": torch.cat(votes, dim=1).permute(0, 3, 1, 2)}
+
+    def compute_for_export(self, prepared: Tensor) -> Outputs:
+        """As convolutions, since a graph cannot loop over an image of any size."""
+        x = functional.pad(prepared, [SIDE // 2] * 4, mode="replicate")
+        kernels = self.basis.view(-1, self.in_channels, SIDE, SIDE)
+        own = functional.conv2d(x.square(), torch.ones(1, self.in_channels, SIDE, SIDE))
+        decisions = self.intercepts.view(-1, 1, 1)
+        for start in range(0, len(kernels), EXPORT_CHUNK):
+            basis, weights = (x[start : start + EXPORT_CHUNK] for x in (kernels, self.weights))
+            distances = own + functional.conv2d(x, -2 * basis, basis.square().sum(dim=(1, 2, 3)))
+            kernel = (-self.gamma * distances).clamp(min=-55).exp()
+            decisions = decisions + functional.conv2d(kernel, weights.T[..., None, None])
+        return {"scores": self.count_votes(decisions.permute(0, 2, 3, 1)).permute(0, 3, 1, 2)}
 
 
 def svm5x5(
@@ -97,5 +121,20 @@ def svm5x5(
     height: HeightChoice = "auto",
     basis_size: int = 1,
 ) -> SVM5x5:
-    """An unfitted SVM. :func:`nds3d_hub.training.svm.fit_svm` fits it."""
-    return SVM5x5(in_channels, num_classes, height, basis_size)
+    """An SVM that is not fitted yet.
+
+    Args:
+        in_channels: The bands, and then any height.
+        num_classes: The number of scores for each pixel.
+        height: What the last channel is. ``auto`` takes three channels for bands alone, and the
+            last of any other number for an nDSM.
+        basis_size: The number of its vectors.
+
+    Returns:
+        The model. Its bands and classes are numbered: :func:`~nds3d_hub.create_model` names them.
+
+    Raises:
+        InputError: The arguments describe no model.
+    """
+    spec = by_size("svm5x5", in_channels, num_classes, height).spec
+    return SVM5x5(spec.changed(basis=Basis(size=basis_size, holds_training_pixels=False)))

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from nds3d_hub.drawing import composite, draw_panels, present
 from nds3d_hub.report.overview import Picture
 from nds3d_hub.spec import ModelSpec
-from nds3d_hub.training.history import Check, best_of
+from nds3d_hub.training.stopping import Check, best_of
 
 SURFACE_SIDE_PX = 200
 

@@ -88,8 +88,8 @@ class Overview:
         picture.classes[here][inside] = piece.classes.take(there)
         if labels is not None:
             picture.labels[here][inside] = labels.take(there)
-        if len(piece.height):
-            picture.relative_height[here][inside] = piece.height[0].take(there)
+        if "relative_height" in piece.heads:
+            picture.relative_height[here][inside] = piece.heads["relative_height"].take(there)
         patch = self.scene.read(frame.cut(box).box_in(self.scene.grid))
         mapped = (
             inside & (picture.classes[here] != NO_DATA) & patch.valid[:: self.step, :: self.step]

@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
+from nds3d_hub import formatting
 from nds3d_hub.classes import Colours
-from nds3d_hub.hub import card
 from nds3d_hub.inference.output import Run
 from nds3d_hub.report.figures import training_curve
 from nds3d_hub.report.maps import address, map_of
 from nds3d_hub.report.overview import Picture
 from nds3d_hub.report.render import render
 from nds3d_hub.spec import ModelSpec, Score
-from nds3d_hub.training.history import Check
+from nds3d_hub.training.stopping import Check
 
 
 def prediction_page(run: Run, picture: Picture) -> bytes:
@@ -26,7 +26,7 @@ def prediction_page(run: Run, picture: Picture) -> bytes:
         spec.class_colours,
         title=f"Map of {run.scene.lead.short_name}",
         spec=spec,
-        facts=card.facts(spec),
+        facts=formatting.facts(spec),
         areas={"Mapped": run.area_m2},
         buildings=run.buildings,
         reading=run.scene.reading,
@@ -42,7 +42,13 @@ def evaluation_page(
         for axis, column in enumerate(["Mapped", "Labelled"])
     }
     parts = {"title": f"Scores on {score.protocol.dataset}", "scores": {"Score": score}} | parts
-    parts |= {"spec": spec, "facts": card.facts(spec), "card": card, "areas": areas, "score": score}
+    parts |= {
+        "spec": spec,
+        "facts": formatting.facts(spec),
+        "formatting": formatting,
+        "areas": areas,
+        "score": score,
+    }
     maps = [map_of(title, picture, colours, {}) for title, picture in pictures.items()]
     return render("scores.html", maps, list(score.classes), colours, **parts)
 
@@ -57,7 +63,7 @@ def finetuning_page(
         spec.scores[0],
         colours,
         {"The held-out blocks, side by side": held_out},
-        title=f"Fine-tuning on {spec.training.city}",
-        scores=card.before_and_after(spec),
+        title=f"Fine-tuning on {formatting.training_cities(spec)[-1]}",
+        scores=formatting.before_and_after(spec),
         curve=address(content, "png"),
     )

@@ -1,16 +1,23 @@
-"""Giving a trained network other bands, colours and classes, and keeping what it knows."""
+"""Giving a trained network other bands and classes, and keeping what it knows.
+
+Any architecture will do, a user's too: its first and last layers are the weights whose shape
+changes with the number of bands or classes.
+"""
 
 from collections.abc import Sequence
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
-from nds3d_hub.classes import BACKGROUND, counterparts
-from nds3d_hub.geo.colour import ColourMatch
+from nds3d_hub.classes import BACKGROUND, colours_for, counterparts
+from nds3d_hub.errors import InputError
 from nds3d_hub.models import HubModel
-from nds3d_hub.models.base import BAND_CENTRE, BAND_SPREAD
+from nds3d_hub.models.foreign import Wrapped
+from nds3d_hub.models.registry import restored, skeleton
+from nds3d_hub.spec import ModelSpec
 
-# What stands in for a band that the image lacks: the first mixture that it can give.
+# What stands in for a band that the image lacks: the first mixture that it can give. Each sums to
+# 1, so that grey stays grey.
 _STAND_INS: dict[str, list[dict[str, float]]] = {
     # Plants are bright in the infrared, so it is green plus the excess of green.
     "nir": [{"green": 3, "red": -1, "blue": -1}, {"green": 1}],
@@ -18,6 +25,7 @@ _STAND_INS: dict[str, list[dict[str, float]]] = {
     "green": [{"red": 0.5, "blue": 0.5}, {"red": 1}],
     "red": [{"green": 1}],
 }
+NEVER = -100.0
 
 
 def band_mixture(old: Sequence[str], new: Sequence[str]) -> Tensor:
@@ -30,48 +38,73 @@ def band_mixture(old: Sequence[str], new: Sequence[str]) -> Tensor:
     return torch.tensor(rows)
 
 
-@torch.no_grad()
-def adapt_first_layer(model: HubModel, mixture: Tensor, match: ColourMatch) -> None:
-    """Fold a change of bands, and after it a colour match, into the first convolution."""
-    layer, (old, new) = model.first_layer, mixture.shape
-    gains = torch.tensor(match.gains)[:, None] * mixture
-    shift = (BAND_CENTRE * (gains.sum(dim=1) - 1) + torch.tensor(match.offsets)) / BAND_SPREAD
-    colour, height = layer.weight[:, :old], layer.weight[:, old:]
-    constant = colour.sum(dim=(2, 3)) @ shift
-    if layer.bias is not None:
-        layer.bias += constant
-    else:
-        norm = next(each for each in model.modules() if isinstance(each, nn.BatchNorm2d))
-        assert norm.running_mean is not None
-        norm.running_mean -= constant
-    layer.weight = nn.Parameter(
-        torch.cat([torch.einsum("oiyx,in->onyx", colour, gains), height], 1)
-    )
-    layer.in_channels = model.in_channels = new + height.shape[1]
-
-
-@torch.no_grad()
-def adapt_head(
-    model: HubModel, old: Sequence[str], unlearnt: Sequence[str], new: Sequence[str]
-) -> None:
-    """A class keeps its kernel. Background starts as the mean of those that are dropped."""
-    layer = model.last_layer
-    assert layer.bias is not None
-    learnt = [number for number, name in enumerate(old) if name not in unlearnt]
-    matches = [number if number in learnt else None for number in counterparts(new, old)]
+def class_mixture(old: ModelSpec, new: Sequence[str]) -> Tensor:
+    """Old x new: a class keeps its kernel, and background is the mean of those that are dropped."""
+    learnt = [number for number, name in enumerate(old.classes) if name not in old.unlearnt_classes]
+    matches = [number if number in learnt else None for number in counterparts(new, old.classes)]
     dropped = [number for number in learnt if number not in matches]
-    sources = [
-        [match] if match is not None else dropped if name == BACKGROUND and dropped else learnt
-        for name, match in zip(new, matches, strict=True)
-    ]
-    layer.weight = nn.Parameter(torch.stack([layer.weight[rows].mean(dim=0) for rows in sources]))
-    layer.bias = nn.Parameter(torch.stack([layer.bias[rows].mean() for rows in sources]))
-    layer.out_channels = model.num_classes = len(new)
+    mixture = torch.zeros(len(old.classes), len(new))
+    for column, (name, match) in enumerate(zip(new, matches, strict=True)):
+        rows = [match] if match is not None else dropped if name == BACKGROUND else []
+        mixture[rows or learnt, column] = 1 / len(rows or learnt)
+    return mixture
+
+
+def _growing_axes(model: HubModel, **one_more: object) -> dict[str, int]:
+    """The weights that are larger with one more band or class, and along which axis."""
+    if isinstance(model, Wrapped):
+        raise InputError(
+            "The hub cannot change a wrapped module. Give its architecture a name with "
+            "nds3d_hub.register_model, and build it with create_model."
+        )
+    larger = skeleton(model.spec.model_copy(update=one_more)).state_dict()
+    return {
+        key: axis
+        for key, weight in model.state_dict().items()
+        for axis, length in enumerate(weight.shape)
+        if length != larger[key].shape[axis]
+    }
+
+
+def _class_axes(model: HubModel) -> dict[str, int]:
+    return _growing_axes(model, classes=(*model.spec.classes, ""))
+
+
+def _mixed(weight: Tensor, axis: int, mixture: Tensor) -> Tensor:
+    """Along ``axis`` the weight has one slice, or several in a row, for each row of the mixture."""
+    slices = weight.movedim(axis, 0).unflatten(0, (len(mixture), -1)).float()
+    return torch.einsum("on,o...->n...", mixture, slices).flatten(0, 1).movedim(0, axis)
+
+
+def adapted(
+    model: HubModel, bands: Sequence[str] | None = None, classes: Sequence[str] | None = None
+) -> HubModel:
+    """An unsaved copy on the CPU that takes these bands, and gives these classes."""
+    old, (spec, sources) = model.spec, model.lineage()
+    state = {key: weight.detach().cpu().clone() for key, weight in model.state_dict().items()}
+    if bands is not None and tuple(bands) != old.bands:
+        others = torch.eye(old.channels - len(old.bands))
+        mixture = torch.block_diag(band_mixture(old.bands, bands), others)  # type: ignore[no-untyped-call]
+        for key, axis in _growing_axes(model, bands=(*old.bands, "")).items():
+            state[key] = _mixed(state[key], axis, mixture)
+        spec = spec.changed(bands=bands, reference_colours=None)
+    if classes is not None and (tuple(classes) != old.classes or old.unlearnt_classes):
+        for key, axis in _class_axes(model).items():
+            state[key] = _mixed(state[key], axis, class_mixture(old, classes))
+        colours = old.class_colours if tuple(classes) == old.classes else colours_for(classes)
+        spec = spec.changed(classes=classes, class_colours=colours, unlearnt_classes=())
+    child = restored(spec, {key: weight.contiguous() for key, weight in state.items()})
+    child.sources = sources
+    return child
 
 
 @torch.no_grad()
 def silence(model: HubModel, numbers: Sequence[int]) -> None:
-    """Make a network never predict these classes."""
-    layer = model.last_layer
-    assert layer.bias is not None
-    layer.weight[list(numbers)], layer.bias[list(numbers)] = 0, -100
+    """Make a network never predict these classes, and its spec say so."""
+    names = [model.spec.classes[number] for number in numbers]
+    model.spec = model.spec.changed(unlearnt_classes=names)
+    state = model.state_dict()
+    for key, axis in _class_axes(model).items() if numbers else ():
+        slices = state[key].movedim(axis, 0).unflatten(0, (model.num_classes, -1))
+        if not key.endswith("running_var"):
+            slices[list(numbers)] = NEVER if key.endswith("bias") else 0

@@ -1,6 +1,7 @@
 """Batches of crops, cut while the network works on the last one."""
 
 import os
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -9,8 +10,9 @@ from torch.utils.data import DataLoader, default_collate
 
 from nds3d_hub.datasets.crops import RandomCrops
 from nds3d_hub.datasets.scenes import Sample
-from nds3d_hub.geo.blocks import TRAINING_CACHE_MB, BlockCache
 from nds3d_hub.inference.threads import in_order, thread_pool
+
+MAX_WORKERS, MAX_THREADS = 16, 4
 
 
 @dataclass(frozen=True)
@@ -32,23 +34,26 @@ class Batches:
         return len(self.steps)
 
     def __iter__(self) -> Iterator[Sample]:
-        numbers = (
-            range(step * self.size + self.rank, (step + 1) * self.size, self.ranks)
+        sampler = (
+            list(range(step * self.size + self.rank, (step + 1) * self.size, self.ranks))
             for step in self.steps
         )
-        if self.device.type != "cpu":
-            workers = min(8, os.cpu_count() or 1)
-            yield from DataLoader(self.crops, batch_sampler=map(list, numbers), num_workers=workers)
+        if sys.platform == "linux" and self.device.type != "cpu":
+            # Forked workers share the cache, and do not run the user's script again.
+            cores = len(os.sched_getaffinity(0)) // self.ranks
+            yield from DataLoader(
+                self.crops,
+                batch_sampler=sampler,
+                num_workers=max(1, min(MAX_WORKERS, cores - 1)),
+                multiprocessing_context="fork",
+                pin_memory=True,
+            )
             return
-        # On a CPU one thread keeps up, and shares the cache of blocks.
-        scenes = self.crops.ground.scenes
-        if scenes[0].cache.megabytes < TRAINING_CACHE_MB:
-            cache = BlockCache(TRAINING_CACHE_MB)
-            for scene in scenes:
-                scene.cache = cache
-        with thread_pool(1, 1) as pool:
-            yield from in_order(pool, self._batch, numbers, ahead=2)
+        # One thread keeps up with a CPU.
+        threads = 1 if self.device.type == "cpu" else MAX_THREADS
+        with thread_pool(threads, 1) as pool:
+            yield from in_order(pool, self._batch, sampler, ahead=2 * threads)
 
-    def _batch(self, numbers: range) -> Sample:
+    def _batch(self, numbers: list[int]) -> Sample:
         batch: Sample = default_collate([self.crops[number] for number in numbers])
         return batch

@@ -1,36 +1,34 @@
 """One fine-tuning: a parent, a dataset, and the child that comes of them."""
 
+import copy
+import logging
+import time
 from collections.abc import Callable
 from typing import Any
 
-import torch
-
-from nds3d_hub.datasets import SceneDataset
+from nds3d_hub.classes import counterparts, unnamed
+from nds3d_hub.datasets import City, SceneDataset
 from nds3d_hub.datasets.ground import LabelledGround
-from nds3d_hub.datasets.scenes import View
-from nds3d_hub.errors import InputError
+from nds3d_hub.errors import InputError, MissingInputError
 from nds3d_hub.evaluation.evaluate import Evaluator, Scored
 from nds3d_hub.evaluation.legend import common_legend
-from nds3d_hub.hub import checkpoint
+from nds3d_hub.formatting import slug
+from nds3d_hub.geo.bands import RGB
 from nds3d_hub.inference.device import choose_device
 from nds3d_hub.inference.engine import Engine
-from nds3d_hub.models import HubModel, build
+from nds3d_hub.models import HubModel, Network, build
+from nds3d_hub.models.heads import HEADS
 from nds3d_hub.models.svm import SVM5x5
-from nds3d_hub.recipe import Augmentation, NetworkSettings
-from nds3d_hub.spec import (
-    MAX_SVM_CLASSES,
-    Basis,
-    ModelSpec,
-    Parent,
-    Score,
-    Training,
-    predicts_height,
-)
-from nds3d_hub.training import child
-from nds3d_hub.training.adapt import adapt_head
-from nds3d_hub.training.history import best_of
-from nds3d_hub.training.task import class_weights
-from nds3d_hub.training.timed import Contest, refit_svm, tune_network
+from nds3d_hub.recipe import Augmentation, NetworkSettings, SvmSettings
+from nds3d_hub.spec import Inputs, ModelSpec, Parent, Score
+from nds3d_hub.training.adapt import adapted
+from nds3d_hub.training.lessons import Curriculum, training_data
+from nds3d_hub.training.loop import fit
+from nds3d_hub.training.stopping import EarlyStopping, best_of
+from nds3d_hub.training.svm import fit_svm
+from nds3d_hub.training.task import TrainingTask, seeded
+
+logger = logging.getLogger(__name__)
 
 # Chosen on Potsdam 6_9 against 7_8, and on some patches of FLAIR Z0 against others.
 SETTINGS = NetworkSettings(
@@ -41,14 +39,50 @@ SETTINGS = NetworkSettings(
     learning_rate=0.003,
     weight_decay=0.05,
     class_weight_power=0.25,
-    dropout=0,
+    ema=True,
+    checks=12,
     augment=Augmentation(turn="any", scale=(0.8, 1.25), colour=0.7, height_scale=0.25),
 )
-# The slow architectures get smaller batches, and less ground to be checked on.
-QUICK = ("segnet-lite", "unet", "svm5x5")
-HELD_OUT_PX = {True: 32 * 128**2, False: 6 * 128**2}
+# The held-out ground is at most so many batches. Slow architectures have small ones.
+HELD_OUT_BATCHES = 4
 # More passes than these over the labelled ground teach nothing more.
 MAX_EPOCHS, MIN_STEPS = 300, 300
+SVM_PIXELS = (1_000, 3_000, 9_000, 27_000)
+# An SVM on three times the pixels takes up to this many times as long.
+SVM_GROWTH = 9
+_SHORT_NAMES = {("nir", "red", "green"): "irrg", RGB: "rgb", (*RGB, "nir"): "rgbir"}
+
+
+def _child_bands(parent: ModelSpec, dataset: SceneDataset) -> tuple[str, ...]:
+    """The parent's, but the dataset's if it lacks one that the parent needs."""
+    held = dataset.held
+    if isinstance(dataset, City) and held.height and not (parent.height or parent.window_px):
+        logger.warning("%s takes no height. One that does will map better.", parent.name)
+    if parent.optional or set(parent.bands) <= set(held.bands):
+        return parent.bands
+    if not held.bands:
+        raise MissingInputError("The model needs an image.", height=True)
+    return tuple(name for name in (*RGB, "nir") if name in held.bands) or held.bands
+
+
+def _child_classes(parent: ModelSpec, dataset: SceneDataset) -> tuple[tuple[str, ...], list[int]]:
+    """The classes, and the number among them of each of the dataset's.
+
+    Where the labels have none but the parent's classes, the map keeps the parent's values.
+    """
+    matches = counterparts(dataset.classes, parent.classes)
+    numbers = [number for number in matches if number is not None]
+    numbered = dataset.classes[0] == unnamed(0)
+    learnt = len(parent.classes) - len(parent.unlearnt_classes)
+    if len(numbers) == len(matches) and (numbered or len(numbers) >= learnt - 1):
+        return parent.classes, numbers
+    return dataset.classes, list(range(len(matches)))
+
+
+def _child_name(spec: ModelSpec, city: str) -> str:
+    bands = _SHORT_NAMES.get(spec.bands, "image") if spec.bands else None
+    inputs = ["any"] if spec.optional else [spec.height, bands]
+    return "-".join(filter(None, [spec.architecture[:32], slug(city), *inputs]))
 
 
 class FineTuning:
@@ -64,39 +98,41 @@ class FineTuning:
     ) -> None:
         self.parent, self.dataset, self.from_scratch = parent, dataset, from_scratch
         self.seed, self.device = seed, choose_device(device)
-        old = parent.spec
-        inputs = child.child_inputs(old, dataset)
-        self.view = dataset.view(inputs, match_colours=False)
-        self.keeps_svm = isinstance(parent, SVM5x5) and inputs.bands == old.bands
-        if inputs.bands:
-            # An SVM has no first layer to fold a colour match into.
-            reference = old.reference_colours if self.keeps_svm else child.own_reference(self.view)
-            inputs = inputs.model_copy(update={"reference_colours": reference})
-            if reference:
-                self.view.scenes.match(reference)
-        self.inputs = inputs
-        classes, colours, numbers = child.child_classes(old, dataset)
-        if isinstance(parent, SVM5x5) and len(classes) > MAX_SVM_CLASSES:
-            raise InputError(f"An SVM takes up to {MAX_SVM_CLASSES} classes. Tune a network.")
-        whole = LabelledGround(dataset, view=self._training_view()).renumbered(classes, numbers)
+        old, bands = parent.spec, _child_bands(parent.spec, dataset)
+        self.inputs = Inputs(**{name: getattr(old, name) for name in Inputs.model_fields})
+        if bands != old.bands:
+            # The parent's reference colours are of other bands, so the city's own take their place.
+            self.inputs = self.inputs.model_copy(update={"bands": bands, "reference_colours": None})
+            own = dataset.view(self.inputs, match_colours=False).scenes.colours
+            self.inputs = self.inputs.model_copy(update={"reference_colours": own})
+        self.view = dataset.view(self.inputs, dataset.match_colours)
+        self.classes, numbers = _child_classes(old, dataset)
+        self.start = self._with_bands()
+        self.targets = [HEADS[name].target for name in old.heads]
+        view = self.view
+        if "surface" in self.targets and dataset.held.height:
+            with_surface = self.inputs.model_copy(update={"height": "sdsm"})
+            view = dataset.view(with_surface, dataset.match_colours)
+        elif "surface" in self.targets:
+            self.targets.remove("surface")
+        whole = LabelledGround(dataset, view=view)
         if (whole.class_counts > 0).sum() < 2:
             raise InputError(
                 f"Where the image has data, the labels of {dataset.name} are all "
-                f"{classes[whole.class_counts.argmax()]}. Label a second class, or say with "
-                "labelled_area where the rest is background."
+                f"{dataset.classes[whole.class_counts.argmax()]}. Label a second class, or say "
+                "with labelled_area where the rest is background."
             )
-        self.ground = whole.hold_out(HELD_OUT_PX[old.architecture in QUICK], seed)
-        changes = {"classes": classes, "class_colours": colours, "scores": ()}
-        self.spec = old.model_copy(update=dict(inputs) | changes)
-        self.adapted = None if isinstance(parent, SVM5x5) else child.with_inputs(parent, inputs)
+        crops, side_px = getattr(parent, "tuning_batch", Network.tuning_batch)
+        self.ground = whole.hold_out(HELD_OUT_BATCHES * crops * side_px**2, seed)
+        self.curriculum = Curriculum.of(self.classes, [self.ground], [[(n,) for n in numbers]])
 
-    def _training_view(self) -> View:
-        """A multi-task model goes on learning the height, if there is one."""
-        dataset, held = self.dataset, self.dataset.held
-        self.learns_height = predicts_height(self.parent.spec.architecture) and bool(held.height)
-        if not self.learns_height:
-            return self.view
-        return dataset.view(self.inputs.model_copy(update={"height": "sdsm"}), match_colours=True)
+    def _with_bands(self) -> HubModel | None:
+        """The parent as it sees the city's bands. An SVM cannot see others than its own."""
+        if self.inputs.bands != self.parent.spec.bands and not isinstance(self.parent, Network):
+            return None
+        model = adapted(self.parent, self.inputs.bands)
+        model.spec = model.spec.changed(**dict(self.inputs))
+        return model
 
     def score(self, model: HubModel, watch: Callable[[Scored], None] | None = None) -> Score:
         legend = common_legend(self.dataset, model.spec, merge_labels=False)
@@ -107,84 +143,74 @@ class FineTuning:
 
     def score_parent(self) -> Score | None:
         """In its own classes. None if the labels share none, or it cannot read the bands."""
-        model = self.parent if self.keeps_svm else self.adapted
-        if model is None or self.from_scratch or not child.shares_a_class(model.spec, self.dataset):
-            return None
-        return self.score(model)
+        shared = set(counterparts(self.dataset.classes, self.parent.spec.classes)) != {None}
+        return self.score(self.start) if self.start and shared and not self.from_scratch else None
 
-    def train(self, contest: Contest, steps: int | None) -> tuple[HubModel, dict[str, Any]]:
+    def _untrained(self) -> HubModel:
+        kept = self.classes == self.parent.spec.classes
+        colours = self.parent.spec.class_colours if kept else self.dataset.class_colours
+        fields = dict(self.inputs) | {"classes": self.classes, "class_colours": colours}
+        spec = self.parent.lineage()[0].model_copy(update=fields | {"unlearnt_classes": ()})
+        with seeded(self.seed, self.device):
+            return build(spec)
+
+    def train(self, stopping: EarlyStopping, steps: int | None) -> tuple[HubModel, dict[str, Any]]:
         """The best model, and the settings that made it."""
-        spec, old = self.spec, self.parent.spec
-        torch.manual_seed(self.seed)
-        if self.adapted is None or self.from_scratch:
-            model = build(spec.architecture, spec, len(spec.classes), encoder=spec.encoder)
-        else:
-            model = self.adapted
-            adapt_head(model, old.classes, old.training.unlearnt_classes, spec.classes)
-        model.spec = spec
-        recipe: dict[str, Any] = {}
+        model = self._untrained()
         if isinstance(model, SVM5x5):
-            if self.keeps_svm and spec.classes == old.classes and not self.from_scratch:
-                contest.enter(self.parent, 0)
-            refit_svm(model, self.ground, contest, self.seed)
-        else:
-            settings = self._settings(steps)
-            tune_network(model, self.ground, settings, contest, self.device, self.seed)
-            recipe = settings.model_dump(mode="json") | {"steps": contest.checks[-1].steps}
-        assert contest.best is not None
-        key = "pixels" if isinstance(model, SVM5x5) else "kept_step"
-        return contest.best, recipe | {key: best_of(contest.checks).steps, "seed": self.seed}
+            best = self._refit(model, stopping)
+            return best, {"pixels": best_of(stopping.checks).steps, "seed": self.seed}
+        if self.start and not self.from_scratch:
+            model.load_state_dict(adapted(self.start, classes=self.classes).state_dict())
+        assert isinstance(model, Network)
+        settings = self._settings(model, steps)
+        task = TrainingTask(model, settings, self.curriculum.objective(settings), self.seed)
+        crops = self.curriculum.crops(settings, self.targets, self.seed)
+        best = fit(task, crops, self.device, stopping=stopping)
+        done = {"steps": task.step, "kept_step": best_of(stopping.checks).steps, "seed": self.seed}
+        return best, settings.model_dump(mode="json", exclude_defaults=True) | done
 
-    def _settings(self, steps: int | None) -> NetworkSettings:
-        changes: dict[str, Any] = {}
-        if self.spec.architecture not in QUICK:
-            changes = {"batch_size": 4, "crop_px": max(self.spec.window_px or 0, 64)}
-        if len(self.spec.classes) == 2:
+    def _refit(self, model: SVM5x5, stopping: EarlyStopping) -> HubModel:
+        """An SVM cannot go on learning, so it is fitted anew, on more pixels as time allows."""
+        best: HubModel = model
+        ground = self.curriculum.grounds[0]
+        if self.start and self.classes == self.start.spec.classes and not self.from_scratch:
+            stopping.is_best(best := self.start, 0)
+        for pixels in SVM_PIXELS:
+            before = time.monotonic()
+            fit_svm(
+                model,
+                ground,
+                SvmSettings(pixels=pixels, basis_size=min(400, pixels // 20)),
+                self.seed,
+            )
+            took_s = time.monotonic() - before
+            if stopping.is_best(model, pixels):
+                best = copy.deepcopy(model)
+            if SVM_GROWTH * took_s > stopping.left_s or pixels >= ground.class_counts.sum():
+                break
+        return best
+
+    def _settings(self, model: Network, steps: int | None) -> NetworkSettings:
+        crops, side_px = model.tuning_batch
+        # An sDSM's values depend on the window, so it is learnt on the one that is mapped.
+        crop_px = model.spec.window_px or side_px
+        batch_size = max(2, min(crops * side_px**2 // crop_px**2, SETTINGS.batch_size))
+        epoch = self.ground.class_counts.sum() / (batch_size * crop_px**2)
+        changes: dict[str, Any] = {"batch_size": batch_size, "crop_px": crop_px}
+        changes["steps"] = steps or max(MIN_STEPS, int(MAX_EPOCHS * epoch))
+        if len(self.classes) == 2:
             changes["class_weight_power"] = 0  # Weights would only make every building too large.
-        settings = SETTINGS.model_copy(update=changes)
-        epoch = self.ground.class_counts.sum() / (settings.batch_size * settings.crop_px**2)
-        return settings.model_copy(
-            update={"steps": steps or max(MIN_STEPS, int(MAX_EPOCHS * epoch))}
-        )
+        return SETTINGS.model_copy(update=changes)
 
-    def finished(
-        self,
-        best: HubModel,
-        weights: bytes,
-        before: Score | None,
-        recipe: dict[str, Any],
-        command: str,
-        city: str,
-    ) -> ModelSpec:
-        """The spec of the tuned model, without scores."""
-        old, dataset, spec = self.parent.spec, self.dataset, self.spec
+    def name_sources(self, child: HubModel, before: Score | None, city: str) -> None:
+        """Give the tuned model its name, and all that its weights have seen."""
         notes = self.view.notes
-        if predicts_height(spec.architecture) and not self.learns_height:
+        if "relative_height" in child.spec.heads and "surface" not in self.targets:
             notes += ("There was no height, so its relative height is no longer to be trusted.",)
-        absent = class_weights(self.ground.class_counts, 0) == 0
-        unlearnt = tuple(name for name, gone in zip(spec.classes, absent, strict=True) if gone)
-        basis = None
-        if isinstance(best, SVM5x5):
-            basis = Basis(size=len(best.basis), holds_training_pixels=False)
-            if not recipe["pixels"]:
-                basis, unlearnt = old.basis, old.training.unlearnt_classes
-        parent = Parent(name=old.name, sha256=old.sha256, city=old.training.city, score=before)
-        training = Training(
-            dataset=dataset.name,
-            city=city,
-            tiles=dataset.tiles,
-            notes=notes,
-            unlearnt_classes=unlearnt,
-            recipe=recipe,
-            command=command,
-            parent=None if self.from_scratch else parent,
-        )
-        licence = dataset.licence
-        changes = {
-            "name": child.child_name(spec.architecture, city, spec),
-            "basis": basis,
-            "training": training,
-            "licence": licence if self.from_scratch else child.inherited(old.licence, licence),
-            "sha256": checkpoint.digest(weights),
-        }
-        return ModelSpec.model_validate(dict(spec) | changes)
+        sources = [] if self.from_scratch else list(self.parent.lineage()[1])
+        if sources and isinstance(sources[-1], Parent):
+            sources[-1] = sources[-1].model_copy(update={"score": before})
+        own = training_data(self.dataset, notes).model_copy(update={"city": city})
+        child.sources = (*sources, own)
+        child.spec = child.spec.changed(name=_child_name(child.spec, city))

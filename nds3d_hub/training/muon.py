@@ -27,45 +27,41 @@ def orthogonalise(matrix: Tensor) -> Tensor:
     return x.T if tall else x
 
 
-class Muon(torch.optim.Optimizer):
-    """Orthogonalised momentum for kernels, and Adam for biases and batch norm.
+class Muon(torch.optim.AdamW):
+    """Orthogonalised momentum for kernels, and Adam for biases, norms and groups marked ``adam``.
 
-    Updates are scaled to the size of Adam's, so one learning rate serves both.
-    Weight decay is decoupled, and applies to kernels only.
+    Updates are scaled to the size of Adam's, so one learning rate serves both. Weight decay is
+    decoupled, and applies to kernels only.
     """
 
-    def __init__(self, params: Iterable[Tensor], lr: float, weight_decay: float = 0.0) -> None:
-        super().__init__(params, {"lr": lr, "weight_decay": weight_decay})
+    def __init__(self, groups: Iterable[dict[str, Any]], lr: float, weight_decay: float) -> None:
+        parted = []
+        for group in groups:
+            kernels = [weight for weight in group["params"] if weight.ndim > 1]
+            others = [weight for weight in group["params"] if weight.ndim <= 1]
+            parted += [
+                {"adam": False} | group | {"params": kernels},
+                group | {"params": others, "adam": True, "weight_decay": 0.0},
+            ]
+        super().__init__(parted, lr, (0.9, 0.99), weight_decay=weight_decay)
 
     def step(self, closure: Any = None) -> Any:
         loss = closure() if closure else None
-        with torch.no_grad():
-            for group in self.param_groups:
-                for weight in group["params"]:
-                    if weight.grad is None:
-                        continue
-                    if weight.ndim > 1:
-                        weight.mul_(1 - group["lr"] * group["weight_decay"])
-                        update = self._orthogonal_update(weight.grad, self.state[weight])
-                    else:
-                        update = self._adam_update(weight.grad, self.state[weight])
-                    weight.sub_(update, alpha=group["lr"])
+        for group in self.param_groups:
+            for weight in () if group["adam"] else group["params"]:
+                if weight.grad is not None:
+                    self._orthogonal_step(weight, group["lr"], group["weight_decay"])
+                    weight.grad = None  # So Adam passes over it.
+        super().step()  # type: ignore[no-untyped-call]
         return loss
 
-    @staticmethod
-    def _orthogonal_update(grad: Tensor, state: dict[str, Any]) -> Tensor:
+    @torch.no_grad()
+    def _orthogonal_step(self, weight: Tensor, rate: float, decay: float) -> None:
+        grad, state = weight.grad, self.state[weight]
+        assert grad is not None
         if not state:
-            state["momentum"] = torch.zeros_like(grad)
-        state["momentum"].lerp_(grad, 0.1)
-        matrix = grad.lerp(state["momentum"], 0.9).flatten(1)
-        scale: float = 0.2 * max(matrix.shape) ** 0.5
-        return (orthogonalise(matrix) * scale).reshape(grad.shape)
-
-    @staticmethod
-    def _adam_update(grad: Tensor, state: dict[str, Any]) -> Tensor:
-        if not state:
-            state.update(count=0, mean=torch.zeros_like(grad), square=torch.zeros_like(grad))
-        state["count"] = int(state["count"]) + 1
-        mean: Tensor = state["mean"].lerp_(grad, 0.1) / (1 - 0.9 ** state["count"])
-        square: Tensor = state["square"].lerp_(grad * grad, 0.01) / (1 - 0.99 ** state["count"])
-        return mean / (square.sqrt() + 1e-8)
+            # Adam looks for a step in every state that it restores.
+            state.update(momentum=torch.zeros_like(grad), step=torch.tensor(0.0))
+        matrix = grad.lerp(state["momentum"].lerp_(grad, 0.1), 0.9).flatten(1)
+        update = orthogonalise(matrix).reshape(grad.shape)
+        weight.mul_(1 - rate * decay).sub_(update, alpha=rate * 0.2 * max(matrix.shape) ** 0.5)

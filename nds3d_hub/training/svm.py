@@ -18,7 +18,7 @@ from nds3d_hub.geo.grid import Box
 from nds3d_hub.models.svm import SIDE, SVM5x5
 from nds3d_hub.progress import progress
 from nds3d_hub.recipe import SvmSettings
-from nds3d_hub.spec import NO_DATA
+from nds3d_hub.spec import NO_DATA, Basis
 
 logger = logging.getLogger(__name__)
 
@@ -119,8 +119,8 @@ def reduce_basis(model: SVM5x5, samples: Tensor, others: Tensor, size: int, seed
     )
 
 
-def fit_svm(model: SVM5x5, ground: LabelledGround, settings: SvmSettings, seed: int) -> list[int]:
-    """Fit ``model`` in place on a seeded sample of pixels. Gives the classes left unlearnt."""
+def fit_svm(model: SVM5x5, ground: LabelledGround, settings: SvmSettings, seed: int) -> None:
+    """Fit ``model`` in place on a seeded sample of pixels."""
     rng = np.random.default_rng(seed)
     features, labels = sample_pixels(model, ground, settings.pixels, rng)
     logger.info("Fitting on %d pixels. The time grows with the square of that.", len(labels))
@@ -128,4 +128,7 @@ def fit_svm(model: SVM5x5, ground: LabelledGround, settings: SvmSettings, seed: 
     if settings.basis_size:
         others, _ = sample_pixels(model, ground, IMITATION_PIXELS * settings.basis_size, rng)
         reduce_basis(model, features, others, settings.basis_size, seed)
-    return sorted(set(range(model.num_classes)) - set(labels.tolist()))
+    model.spec = model.spec.changed(
+        basis=Basis(size=len(model.basis), holds_training_pixels=not settings.basis_size),
+        unlearnt_classes=[name for n, name in enumerate(model.spec.classes) if n not in labels],
+    )

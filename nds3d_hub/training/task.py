@@ -1,99 +1,155 @@
-"""The Lightning task that trains a hub network by a recipe's settings."""
+"""The Lightning module of the one training loop."""
 
-import numpy as np
+import copy
+import math
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
 import torch
 from lightning.pytorch import LightningModule
-from numpy.typing import NDArray
-from torch import Tensor, nn
-from torch.nn import functional
+from torch import Tensor
 from torch.optim import Optimizer
+from torch.optim.lr_scheduler import LambdaLR
+from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from nds3d_hub.errors import RecipeError
 from nds3d_hub.inference.device import has_bfloat16
-from nds3d_hub.models import HubModel
-from nds3d_hub.models.fcdensenet import FCDenseNet56Multitask
+from nds3d_hub.models import Network
 from nds3d_hub.recipe import NetworkSettings
-from nds3d_hub.spec import NO_DATA
 from nds3d_hub.training.muon import Muon
-from nds3d_hub.transforms.height import standardise
+from nds3d_hub.training.objective import Objective
 
-# A class with less than this share of the labels is a few stray pixels.
-MIN_CLASS_SHARE = 1e-5
-
-
-def class_weights(counts: NDArray[np.int64], power: float) -> Tensor:
-    """Frequency to the minus ``power``, and 0 for a class that is all but absent."""
-    shares = torch.from_numpy(counts / counts.sum()).float()
-    return torch.where(shares >= MIN_CLASS_SHARE, shares**-power, 0)
+WARM_UP, DECAY = 0.03, 0.7
+# The average spans about one such part of the steps so far.
+AVERAGED_PARTS = 10
+# The average starts to teach at the first share of the run, and does so fully from the second.
+SELF_TEACHING = (0.15, 0.4)
 
 
-def decay(before: float, after: float) -> float:
-    """The share of the learning rate for a step between these two shares of the run."""
-    return min(after / 0.03, 1, (1 - before) / 0.7)
+@contextmanager
+def seeded(seed: int, device: torch.device) -> Iterator[None]:
+    """Draw from this seed, and leave torch's generators as they were."""
+    gpus = [device.index or 0] if device.type == "cuda" else []
+    with torch.random.fork_rng(gpus):
+        for generator in (
+            torch.default_generator,
+            *(torch.cuda.default_generators[n] for n in gpus),
+        ):
+            generator.manual_seed(seed)
+        yield
 
 
-class RecipeTask(LightningModule):
+def _moving_average(averaged: list[Tensor], current: list[Tensor], count: Tensor | int) -> None:
+    decay = max(0.0, 1 - AVERAGED_PARTS / (int(count) + 1))
+    get_ema_multi_avg_fn(decay)(averaged, current, count)  # type: ignore[no-untyped-call]
+
+
+class TrainingTask(LightningModule):
     """A step depends only on the weights, the optimiser and its number, so a run resumes exactly.
 
-    For a multi-task model, a channel beyond its inputs is the surface to learn.
+    Args:
+        teacher: Its answer holds where no single class is labelled, with the weight
+            ``settings.self_teaching``. By default the moving average is the teacher.
+
+    Attributes:
+        step: How many are done.
+        budget_s: The time for the steps. The schedule follows it where it runs out first.
+        best: The weights that did best on validation ground, if there is any.
     """
 
     def __init__(
-        self, model: HubModel, settings: NetworkSettings, class_weights: Tensor, seed: int
+        self,
+        model: Network,
+        settings: NetworkSettings,
+        objective: Objective,
+        seed: int,
+        teacher: Network | None = None,
     ) -> None:
         super().__init__()
-        self.model = model
-        self.settings = settings
-        self.class_weights = class_weights
-        self.seed = seed
-        self.first_step = 0
-        for module in model.modules():
-            if isinstance(module, nn.Dropout):
-                module.p = settings.dropout
+        self.model, self.settings, self.objective, self.seed = model, settings, objective, seed
+        self.teacher = teacher and copy.deepcopy(teacher).requires_grad_(False)
+        self.step, self.budget_s = 0, math.inf
+        self.best: Network | None = None
+        self._began, self._first_step = 0.0, 0
+        for part in model.pretrained_parts():
+            part.requires_grad_(bool(settings.pretrained_rate))
+        self.ema = None
+        if settings.ema:
+            self.ema = AveragedModel(model, multi_avg_fn=_moving_average, use_buffers=True)  # type: ignore[arg-type]
+            self.ema.requires_grad_(False)
 
-    def configure_optimizers(self) -> Optimizer:
+    @property
+    def candidate(self) -> Network:
+        """The weights that are validated and saved."""
+        model: Any = self.ema.module if self.ema else self.model
+        return model  # type: ignore[no-any-return]
+
+    def share(self, steps_ahead: int = 0) -> float:
+        """Of the run that is done, by its steps or its time."""
+        taken = self.step - self._first_step
+        spent_s = (time.monotonic() - self._began) * (1 + steps_ahead / taken) if taken else 0
+        return min(1, max((self.step + steps_ahead) / self.settings.steps, spent_s / self.budget_s))
+
+    @property
+    def is_out_of_time(self) -> bool:
+        """Whether one more step would not fit."""
+        return self.step + 1 < self.settings.steps and self.share(1) >= 1
+
+    def _rate(self, _: int) -> float:
+        if self.settings.schedule == "constant":
+            return 1
+        return min(self.share(1) / WARM_UP, 1, (1 - self.share()) / DECAY)
+
+    def _optimiser(self) -> Optimizer:
         rate, decay = self.settings.learning_rate, self.settings.weight_decay
+        slow = {id(x) for part in self.model.pretrained_parts() for x in part.parameters()}
+        weights = [weight for weight in self.model.parameters() if weight.requires_grad]
+        groups: list[dict[str, Any]] = [{"params": [x for x in weights if id(x) not in slow]}]
+        if pretrained := [weight for weight in weights if id(weight) in slow]:
+            slow_rate = rate * self.settings.pretrained_rate
+            groups.append({"params": pretrained, "lr": slow_rate, "adam": True})
         match self.settings.optimiser:
             case "muon":
-                return Muon(self.model.parameters(), rate, decay)
+                return Muon(groups, rate, decay)
             case "adamw":
-                return torch.optim.AdamW(self.model.parameters(), rate, weight_decay=decay)
+                return torch.optim.AdamW(groups, rate, weight_decay=decay)
             case "sgd":
-                return torch.optim.SGD(self.model.parameters(), rate, 0.9, weight_decay=decay)
+                return torch.optim.SGD(groups, rate, 0.9, weight_decay=decay)
 
-    def loss(self, image: Tensor, mask: Tensor) -> Tensor:
-        model = self.model
-        if not isinstance(model, FCDenseNet56Multitask) or image.shape[1] == model.in_channels:
-            return self._cross_entropy(model(image), mask)
-        scores, height = model.scores_and_height(image[:, :-1])
-        has_data = image[:, :-1].ne(0).any(dim=1, keepdim=True)
-        errors = (height - standardise(image[:, -1:])).square() * has_data
-        squared_error = errors.sum() / has_data.sum().clamp(min=1)
-        weight = self.settings.loss_weight
-        return weight * self._cross_entropy(scores, mask) + (1 - weight) * squared_error
+    def configure_optimizers(self) -> Optimizer:
+        self._first_step = self.step
+        optimiser = self._optimiser()
+        self._schedule = LambdaLR(optimiser, self._rate)
+        return optimiser
 
-    def _cross_entropy(self, scores: Tensor, mask: Tensor) -> Tensor:
-        scores = scores.float()
-        weights = self.class_weights.to(scores)
-        total = functional.cross_entropy(
-            scores, mask, weights, ignore_index=NO_DATA, reduction="sum"
-        )
-        # The usual mean is NaN for a batch without labels.
-        return total / weights[mask[mask != NO_DATA]].sum().clamp(min=1e-6)
-
-    def checked_loss(self, batch: dict[str, Tensor], step: int) -> Tensor:
-        """The loss, in bfloat16 where that is faster."""
-        torch.manual_seed(self.seed * 1_000_003 + step)  # For dropout.
-        with torch.autocast(self.device.type, torch.bfloat16, has_bfloat16(self.device)):
-            loss = self.loss(batch["image"], batch["mask"])
-        if not loss.isfinite():
-            raise RecipeError(f"The loss diverged at step {step}. Lower the learning rate.")
-        return loss
+    def on_train_start(self) -> None:
+        self.objective.to(self.device)
+        self.eval().model.train()
+        self._began = time.monotonic()
 
     def training_step(self, batch: dict[str, Tensor], batch_idx: int) -> Tensor:
-        settings, step = self.settings, self.first_step + batch_idx
-        if settings.schedule == "decay":
-            share = decay(step / settings.steps, (step + 1) / settings.steps)
-            for group in self.trainer.optimizers[0].param_groups:
-                group["lr"] = settings.learning_rate * share
-        return self.checked_loss(batch, step)
+        teacher, teaching = self.teacher, self.settings.self_teaching
+        if teacher is None and teaching:
+            start, full = SELF_TEACHING
+            teacher = self.candidate
+            teaching *= min(1, max(0, (self.share() - start) / (full - start)))
+        with (
+            seeded(self.seed * 1_000_003 + self.step, self.device),  # For dropout.
+            torch.autocast(self.device.type, torch.bfloat16, has_bfloat16(self.device)),
+        ):
+            loss = self.objective(self.model, batch, teacher, teaching)
+        if not loss.isfinite():
+            raise RecipeError(f"The loss diverged at step {self.step}. Lower the learning rate.")
+        return loss
+
+    def optimizer_step(self, *arguments: Any, **options: Any) -> None:
+        super().optimizer_step(*arguments, **options)
+        self.step += 1
+        self._schedule.step()
+        if self.ema:
+            self.ema.update_parameters(self.model)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {key: x for key, x in super().__getstate__().items() if key != "_schedule"}

@@ -6,159 +6,160 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 from numpy.random import Generator
-from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
-from nds3d_hub.recipe import Augmentation
-from nds3d_hub.spec import NO_DATA
+from nds3d_hub.errors import InputError
+from nds3d_hub.recipe import HEIGHT, Augmentation
+from nds3d_hub.spec import ABSENT, NO_DATA
+from nds3d_hub.transforms.chance import coarser, factor, happens, noise
+from nds3d_hub.transforms.colours import photographed, repainted
+from nds3d_hub.transforms.height import present
+from nds3d_hub.transforms.relief import displaced, resurveyed
+
+Sample = dict[str, Tensor]
 
 BLANK = 100.0
-TREES = ("tree",)
-GROUND = ("impervious surface", "sealed surface", "bare ground", "low vegetation")
+# The layers of whole numbers that move with the image, and what lies outside them.
+_OUTSIDE = {"mask": NO_DATA, "instances": 0, "houses": -1}
 
 
 class Augment(nn.Module):
     """Randomly change a sample, or each of a batch: ``image`` and, if there is one, ``mask``.
 
-    Ground that is turned in from outside the sample is 0 in the image and 255 in the mask.
+    Ground that is turned in from outside the sample is 0 in the image and 255 in the mask. What is
+    ``ABSENT`` stays so.
 
     Args:
         settings: What to change.
-        bands: How many channels are colours. The others are heights in metres.
+        bands: How many channels are colours, or their names, which ``inputs`` needs. The others
+            are heights in metres.
         above_ground: Whether the heights are an nDSM. A surface above any other datum is only
             moved, and scaled about its mean.
         classes: The names of the mask's values, for the changes that depend on the class.
         size_px: The side of the square to cut from the centre. By default the sample's size.
+        optional: Whether the model's inputs are optional. Ground from outside is then ``ABSENT``.
+
+    Raises:
+        InputError: The settings take inputs away from a model that needs them, or name others.
     """
 
     def __init__(
         self,
         settings: Augmentation,
-        bands: int,
+        bands: int | Sequence[str],
         above_ground: bool = True,
         classes: Sequence[str] = (),
         size_px: int | None = None,
+        optional: bool = False,
     ) -> None:
         super().__init__()
-        self.settings = settings
-        self.bands = bands
-        self.above_ground = above_ground
-        self.classes = classes
-        self.size_px = size_px
+        self.settings, self.above_ground, self.optional = settings, above_ground, optional
+        self.names = ("",) * bands if isinstance(bands, int) else tuple(bands)
+        self.bands, self.classes, self.size_px = len(self.names), classes, size_px
+        if (settings.inputs or settings.holes) and not optional:
+            raise InputError("augment.inputs and holes are for a model with optional = true.")
+        if others := {name for mix, _ in settings.mixes for name in mix} - {*self.names, HEIGHT}:
+            raise InputError(f"augment.inputs names {', '.join(others)}, which is no input.")
 
-    def source_px(self, size_px: int) -> int:
-        """The side of a sample that fills a square of ``size_px`` however it is turned."""
-        reach = (math.sqrt(2) if self.settings.turn == "any" else 1) / self.settings.scale[0]
-        return size_px + 2 * math.ceil(size_px * max(reach - 1, 0) / 2)
-
-    def forward(self, sample: dict[str, Tensor], rng: Generator | None = None) -> dict[str, Tensor]:
+    def forward(self, sample: Sample, rng: Generator | None = None) -> Sample:
         rng = rng or np.random.default_rng(int(torch.randint(2**62, ())))
-        if sample["image"].ndim == 4:
-            keys = [key for key in ("image", "mask", "instances") if key in sample]
-            each = [
-                self({key: sample[key][i] for key in keys}, rng)
-                for i in range(len(sample["image"]))
-            ]
-            return {**sample, **{key: torch.stack([one[key] for one in each]) for key in keys}}
-        sample = self._move(sample, rng)
-        colours, heights = sample["image"][: self.bands], sample["image"][self.bands :]
-        hole = (colours == 0).all(dim=0) if self.bands else None
-        if self.bands:
-            colours = self._recolour(self._reroof(colours, sample.get("mask"), rng), rng)
-        if len(heights):
-            heights = self._rescale(heights, sample.get("mask"), rng)
-            if self.settings.coarse_height and rng.random() < self.settings.coarse_height:
-                heights = _shifted(_coarser(heights, rng.uniform(1.5, 5)), rng.integers(-3, 4, 2))
-        image = torch.cat([colours, heights])
-        if rng.random() < self.settings.blur:
-            image = _coarser(image, rng.uniform(1.3, 2.5))
-        if hole is not None:
-            if rng.random() < self.settings.image_dropout and len(heights):
-                image[: self.bands] = BLANK
-            image[: self.bands].masked_fill_(hole, 0)
-        return {**sample, "image": image}
+        if sample["image"].ndim == 3:
+            return self.altered(self.moved(sample, self.motion(sample["image"].shape, rng)), rng)
+        keys = [key for key in ("image", *_OUTSIDE) if key in sample]
+        each = [
+            self({key: sample[key][i] for key in keys}, rng) for i in range(len(sample["image"]))
+        ]
+        return {**sample, **{key: torch.stack([one[key] for one in each]) for key in keys}}
 
-    def _move(self, sample: dict[str, Tensor], rng: Generator) -> dict[str, Tensor]:
-        settings, image = self.settings, sample["image"]
-        rows, columns = (self.size_px, self.size_px) if self.size_px else image.shape[1:]
+    def motion(self, shape: Sequence[int], rng: Generator) -> np.ndarray:
+        """A random matrix from the result's pixels to those of a sample of this shape."""
+        settings = self.settings
         low, high = np.log(settings.scale)
-        scales = np.exp(rng.uniform(low, high, size=2 if settings.stretch else 1))
-        matrix = np.eye(2) / scales
-        if settings.turn != "none":
-            # A quarter turn would not fit a sample that is not square.
-            quarters = rng.integers(4) * (1 if rows == columns else 2)
-            angle = rng.uniform(0, math.tau) if settings.turn == "any" else quarters * math.pi / 2
-            cos, sin = math.cos(angle), math.sin(angle)
-            matrix = matrix @ np.array([[cos, sin], [-sin, cos]]) * [rng.choice([-1, 1]), 1]
+        matrix = np.eye(2) / np.exp(rng.uniform(low, high, size=2 if settings.stretch else 1))
+        if settings.turn == "none":
+            return matrix
+        # A quarter turn would not fit a sample that is not square.
+        quarters = rng.integers(4) * (1 if self.size_px or shape[-2] == shape[-1] else 2)
+        angle = rng.uniform(0, math.tau) if settings.turn == "any" else quarters * math.pi / 2
+        cos, sin = math.cos(angle), math.sin(angle)
+        return np.asarray(matrix @ np.array([[cos, sin], [-sin, cos]]) * [rng.choice([-1, 1]), 1])
+
+    def moved(self, sample: Sample, matrix: np.ndarray) -> Sample:
+        """The sample turned and scaled about its centre."""
+        image = sample["image"]
+        rows, columns = (self.size_px, self.size_px) if self.size_px else image.shape[1:]
         matrix = matrix * [columns, rows] / [[image.shape[2]], [image.shape[1]]]
         theta = torch.from_numpy(np.c_[matrix, [0, 0]]).to(image)
         grid = functional.affine_grid(theta[None], [1, 1, rows, columns], align_corners=False)
-        outside = grid[0].abs().amax(dim=-1) > 1
+        outside = (grid[0, ..., 0].abs() > 1) | (grid[0, ..., 1].abs() > 1)
 
         def pick(layers: Tensor, mode: str) -> Tensor:
             return functional.grid_sample(layers[None].to(image), grid, mode, "border", False)[0]
 
-        moved = {**sample, "image": pick(image, "bilinear")}
-        moved["image"][: None if self.above_ground else self.bands].masked_fill_(outside, 0)
-        for key, fill in {"mask": NO_DATA, "instances": 0}.items():
-            if key in sample:
-                layer = sample[key].reshape(1, *image.shape[1:])  # Kornia gives it a channel.
-                moved[key] = pick(layer, "nearest")[0].long().masked_fill(outside, fill)
+        # NaN spreads to every pixel that would mix with an absent one.
+        values = pick(image.masked_fill(~present(image), math.nan), "bilinear").nan_to_num(ABSENT)
+        fill = ABSENT if self.optional else 0
+        values[: None if self.above_ground else self.bands].masked_fill_(outside, fill)
+        moved = {**sample, "image": values}
+        for key in _OUTSIDE.keys() & sample.keys():
+            layer = sample[key].reshape(1, *image.shape[1:])  # Kornia gives it a channel.
+            moved[key] = pick(layer, "nearest")[0].long().masked_fill(outside, _OUTSIDE[key])
         return moved
 
-    def _share(self, names: Sequence[str], mask: Tensor) -> Tensor:
-        """Where the mask has these classes, with a soft edge."""
-        numbers = [number for number, name in enumerate(self.classes) if name in names]
-        member = torch.isin(mask, mask.new_tensor(numbers))[None].float()
-        return functional.avg_pool2d(member, 3, 1, 1, count_include_pad=False)
+    def altered(self, sample: Sample, rng: Generator) -> Sample:
+        """The same ground, as other sensors would give it."""
+        settings, there = self.settings, present(sample["image"])
+        hole = (sample["image"][: self.bands] == 0).all(dim=0)
+        colours, heights = _filled(sample["image"], there, self.bands).tensor_split([self.bands])
+        there &= self._shown(there, rng)
 
-    def _reroof(self, colours: Tensor, mask: Tensor | None, rng: Generator) -> Tensor:
-        chance = self.settings.grey_roofs
-        if not chance or rng.random() >= chance or mask is None:
-            return colours
-        grey = colours.mean(dim=0) * math.exp(rng.uniform(-0.9, 0.2))
-        return colours.lerp(grey, self._share(["building"], mask) * rng.uniform(0.7, 1))
+        def where(names: Sequence[str]) -> Tensor:
+            member = torch.zeros_like(hole)
+            for number, name in enumerate(self.classes if "mask" in sample else ()):
+                if name in names:
+                    member |= sample["mask"] == number
+            return member
 
-    def _recolour(self, colours: Tensor, rng: Generator) -> Tensor:
-        strength = self.settings.colour
+        if there[: self.bands].any():
+            colours = photographed(repainted(colours, where, settings, rng), settings, rng)
+        if there[self.bands :].any():
+            if self.above_ground:
+                heights = resurveyed(heights, where, settings, rng)
+            else:
+                heights = heights.mean().lerp(heights, factor(settings.height_scale, rng))
+            heights = displaced(heights, settings, rng)
+        image = torch.cat([colours, heights])
+        if happens(settings.blur, rng):
+            image = coarser(image, rng.uniform(1.3, 2.5))
+        if happens(settings.image_dropout, rng) and len(heights):
+            image[: self.bands] = BLANK
+        image[: self.bands].masked_fill_(hole, 0)
+        return {**sample, "image": image.masked_fill_(~there, ABSENT)}
 
-        def shift(shared: float, each: float) -> Tensor:
-            values = rng.uniform(-shared, shared) + rng.uniform(-each, each, (self.bands, 1, 1))
-            return torch.from_numpy(values * strength).to(colours)
-
-        if rng.random() < self.settings.band_mix and self.bands >= 3:
-            colours = colours.clone()
-            colours[1].lerp_(colours[2], rng.random())
-        if not strength:
-            return colours
-        grey = colours.mean(dim=0)
-        colours = (grey + (colours - grey) * shift(0.4, 0).exp()).clamp(min=0)
-        # Gamma turns about a bright grey, as it does in an image whose percentiles are matched.
-        colours = 190 * (colours / 190) ** shift(0.35, 0.08).exp()
-        return (colours * shift(0.2, 0.1).exp() + shift(10, 5)).clamp(0, 255)
-
-    def _rescale(self, heights: Tensor, mask: Tensor | None, rng: Generator) -> Tensor:
-        settings = self.settings
-        factor = math.exp(rng.uniform(-settings.height_scale, settings.height_scale))
-        if not self.above_ground:
-            level = heights.mean()
-            return level + (heights - level) * factor
-        for names, chance, loss in (
-            (TREES, settings.bare_trees, min(1, rng.uniform(0.5, 1.5))),
-            (GROUND, settings.flat_ground, 1),
-        ):
-            if rng.random() < chance and mask is not None:
-                heights = heights * (1 - loss * self._share(names, mask))
-        return heights * factor
-
-
-def _coarser(layers: Tensor, factor: float) -> Tensor:
-    size = [max(1, int(side / factor)) for side in layers.shape[1:]]
-    coarse = functional.interpolate(layers[None], size, mode="area")
-    return functional.interpolate(coarse, layers.shape[1:], mode="bilinear")[0]
+    def _shown(self, there: Tensor, rng: Generator) -> Tensor:
+        """Where each channel is kept: one mix of those that the sample has, perhaps with holes."""
+        shown, held = torch.ones_like(there), there.flatten(1).any(dim=1).tolist()
+        names = [*self.names, *[HEIGHT] * (len(there) - self.bands)]
+        available = {name for name, is_held in zip(names, held, strict=True) if is_held}
+        if mixes := [(mix, weight) for mix, weight in self.settings.mixes if mix <= available]:
+            weights = np.array([weight for _, weight in mixes])
+            available = mixes[rng.choice(len(mixes), p=weights / weights.sum())][0]
+            shown[[name not in available for name in names]] = False
+        if HEIGHT in available and len(available) > 1 and happens(self.settings.holes, rng):
+            part = slice(self.bands, None) if rng.random() < 0.8 else slice(self.bands)
+            shown[part] &= noise(there, rng.uniform(20, 200), rng) < rng.uniform(-0.3, 1.2)
+        return shown
 
 
-def _shifted(layers: Tensor, pixels: NDArray[np.int64]) -> Tensor:
-    down, right = pixels.tolist()
-    return functional.pad(layers, (right, -right, down, -down), mode="replicate")
+def _filled(image: Tensor, there: Tensor, bands: int) -> Tensor:
+    """With plain values for what is absent, which must not bleed into blurs and percentiles."""
+    if there.all():
+        return image
+    counts = there.sum(dim=(1, 2), keepdim=True)
+    means = (image * there).sum(dim=(1, 2), keepdim=True) / counts.clamp(min=1)
+    means[bands:] = 0
+    filled = torch.where(there, image, means)
+    # A band that is absent as a whole takes the first one's place in the grey.
+    filled[:bands] = torch.where(counts[:bands] > 0, filled[:bands], filled[:1])
+    return filled

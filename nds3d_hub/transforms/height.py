@@ -2,7 +2,14 @@
 
 from torch import Tensor, cat, nn
 
+from nds3d_hub.spec import ABSENT
+
 MIN_DEVIATION_M = 0.5
+
+
+def present(values: Tensor) -> Tensor:
+    """Where values are not ``ABSENT``, nor plainly mixed with it by an interpolation."""
+    return values > ABSENT / 20
 
 
 def standardise(height_m: Tensor, min_deviation_m: float = MIN_DEVIATION_M) -> Tensor:

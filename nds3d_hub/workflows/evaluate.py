@@ -9,7 +9,7 @@ from nds3d_hub.models import HubModel
 from nds3d_hub.outputs import HTML, PathLike, check_outputs, check_writable, named_as, write_bytes
 from nds3d_hub.report.overview import Overview
 from nds3d_hub.report.page import evaluation_page
-from nds3d_hub.spec import Score, predicts_height
+from nds3d_hub.spec import Score
 
 SHOWN_TILES = 6
 
@@ -54,7 +54,7 @@ def evaluate(
     with suggesting_a_model():
         evaluator = Evaluator(engine, dataset, dataset.view(spec, match_colours, erode), erode)
         score = evaluator.score(watch if page else None)
-    if predicts_height(spec.architecture):
+    if "relative_height" in spec.heads:
         correlation = height_correlation(engine, dataset, match_colours)
         score = score.model_copy(update={"height_correlation": correlation})
     if page:

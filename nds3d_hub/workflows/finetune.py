@@ -4,25 +4,26 @@ import math
 import shlex
 import time
 from collections.abc import Sequence
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
+from urllib.parse import urlsplit
 
+from nds3d_hub import formatting
 from nds3d_hub.datasets import City, SceneDataset
 from nds3d_hub.errors import InputError
 from nds3d_hub.evaluation.evaluate import Scored
 from nds3d_hub.evaluation.legend import common_legend
-from nds3d_hub.geo.files import Source
+from nds3d_hub.geo.files import Source, is_path
 from nds3d_hub.geo.labels.rasters import Names
-from nds3d_hub.hub import card, checkpoint
-from nds3d_hub.hub.catalogue import CARD, CONFIG, WEIGHTS, suggesting_a_model
-from nds3d_hub.models import HubModel
-from nds3d_hub.models.svm import SVM5x5
-from nds3d_hub.outputs import HTML, PathLike, check_outputs, check_writable, named_as, write_bytes
+from nds3d_hub.hub import checkpoint
+from nds3d_hub.hub.catalogue import model_files, suggesting_a_model
+from nds3d_hub.models import HubModel, Network
+from nds3d_hub.outputs import HTML, PathLike, named_as, reserved, write_bytes
 from nds3d_hub.progress import say
 from nds3d_hub.report.overview import Overview, Picture, contact_sheet
 from nds3d_hub.report.page import finetuning_page
 from nds3d_hub.training.finetuning import FineTuning
-from nds3d_hub.training.timed import Contest
+from nds3d_hub.training.stopping import EarlyStopping
 
 # The rest of the time is for starting Python, and for a machine that slows down.
 USED_SHARE = 0.97
@@ -75,8 +76,6 @@ def finetune(
         raise InputError("minutes and steps must be above 0, and seed cannot be below it.")
     folder = Path(out).expanduser()
     page = None if report is None else named_as(report, HTML)
-    outputs = [*(folder / name for name in (CONFIG, WEIGHTS, CARD)), *filter(None, [page])]
-    check_outputs(outputs, overwrite)
     parent = checkpoint.as_model(model)
     files: dict[str, Any] = {"image": image, "bands": bands, "dsm": dsm, "dtm": dtm, "ndsm": ndsm}
     files |= {"gsd": gsd, "height_unit": height_unit, "labels": labels, "layer": layer}
@@ -84,50 +83,60 @@ def finetune(
     files = {name: value for name, value in files.items() if value is not None}
     if dataset is not None and files:
         raise InputError(f"Give a dataset or files, not both: leave out {', '.join(files)}.")
-    with suggesting_a_model():
-        if dataset is None:
-            dataset = City(**files, name=city or folder.resolve().name)
-        run = FineTuning(parent, dataset, from_scratch, seed, device)
-    for path in outputs:
-        check_writable(path)
-    contest = Contest(run.score, started, started + 60 * minutes * USED_SHARE)
-    before = run.score_parent()
-    best, recipe = run.train(contest, steps)
-    options = files | {"minutes": minutes, "steps": steps, "from_scratch": from_scratch}
-    command = _command(parent.spec.name, options | {"seed": seed, "out": folder})
-    weights = checkpoint.pack(best)
-    spec = run.finished(best, weights, before, recipe, command, city or dataset.city)
-    tuned = checkpoint.unpack(spec, weights)
-    pictures: list[Picture] = []
+    options = files | {"city": city, "minutes": minutes, "steps": steps, "seed": seed}
+    options |= {"from_scratch": from_scratch, "out": folder.resolve().name}
+    command = "" if dataset else _command(parent, options)
+    read = [*model_files(model), *files.values()]
+    with reserved([*checkpoint.checkpoint_files(folder), page], overwrite, read):
+        with suggesting_a_model():
+            dataset = dataset or City(**files, name=city or folder.resolve().name)
+            run = FineTuning(parent, dataset, from_scratch, seed, device)
+        deadline = started + 60 * minutes * USED_SHARE
+        stopping = EarlyStopping(lambda each: [run.score(each)], None, started, deadline)
+        before = run.score_parent()
+        best, recipe = run.train(stopping, steps)
+        run.name_sources(best, before, city or dataset.city)
+        tuned = checkpoint.sealed(best, recipe=recipe, command=command)
+        pictures: list[Picture] = []
 
-    def watch(scored: Scored) -> None:
-        overview = Overview(scored.scene, scored.grid, scored.piece.box)
-        overview.add(scored.piece, scored.labels)
-        pictures.append(overview.picture)
+        def watch(scored: Scored) -> None:
+            overview = Overview(scored.scene, scored.grid, scored.piece.box)
+            overview.add(scored.piece, scored.labels)
+            pictures.append(overview.picture)
 
-    # Scored as stored, after the rounding to float16.
-    tuned.spec = spec.model_copy(update={"scores": (run.score(tuned, watch if page else None),)})
-    checkpoint.save(folder, tuned.spec, weights)
-    if page:
-        colours = common_legend(dataset, tuned.spec).colours
-        write_bytes(
-            page, finetuning_page(tuned.spec, colours, contact_sheet(pictures), contest.checks)
-        )
-    say(card.progress_line(tuned.spec))
-    if len(contest.checks) == 1 and not isinstance(best, SVM5x5):
+        tuned.spec = checkpoint.with_scores(tuned.spec, run.score(tuned, watch if page else None))
+        checkpoint.write_checkpoint(tuned, folder)
+        if page:
+            colours, sheet = common_legend(dataset, tuned.spec).colours, contact_sheet(pictures)
+            write_bytes(page, finetuning_page(tuned.spec, colours, sheet, stopping.checks))
+    say(formatting.progress_line(tuned.spec))
+    if len(stopping.checks) == 1 and isinstance(best, Network):
         say(f"{minutes:g} minutes were too few to train at all. Raise --minutes.")
     return tuned
 
 
-def _command(parent: str, options: dict[str, Any]) -> str:
-    """Files have only their names: a card is passed on, and the user's folders are their own."""
-    words = ["nds3d", "finetune", parent]
+def _reference(parent: HubModel) -> str:
+    """What to call the parent by: its address, or the folder that its own command writes."""
+    words = shlex.split(parent.spec.provenance.command) if parent.spec.provenance else []
+    return parent.address or (
+        words[words.index("--out") + 1] if "--out" in words else parent.spec.name
+    )
+
+
+def _file_name(role: str, source: object) -> str:
+    """A card is passed on, and the user's folders and addresses are their own."""
+    if not is_path(source) or Path(source).expanduser().is_dir():
+        return role.upper()
+    return PurePath(urlsplit(str(source)).path if "://" in str(source) else source).name
+
+
+def _command(parent: HubModel, options: dict[str, Any]) -> str:
+    words = ["nds3d", "finetune", _reference(parent)]
     for name, value in options.items():
         flag = "--" + name.replace("_", "-")
         values = value if isinstance(value, list | tuple) else [value]
-        if name in ("image", "dsm", "dtm", "ndsm", "labels", "labelled_area", "out"):
-            for each in values:
-                words += [flag, Path(each).name if isinstance(each, str | Path) else "POLYGONS"]
+        if name in ("image", "dsm", "dtm", "ndsm", "labels", "labelled_area"):
+            words += [word for each in values for word in (flag, _file_name(name, each))]
         elif isinstance(value, dict):
             words += [flag, ",".join(f"{number}={each}" for number, each in value.items())]
         elif value is True:

@@ -3,24 +3,34 @@
 import json
 import logging
 import shlex
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from nds3d_hub.datasets import DatasetNotFoundError, TileDataset
 from nds3d_hub.datasets.ground import LabelledGround
 from nds3d_hub.datasets.selection import open_selection
+from nds3d_hub.errors import InputError, RecipeError
+from nds3d_hub.geo.blocks import TRAINING_CACHE_MB, BlockCache
 from nds3d_hub.hub import checkpoint
-from nds3d_hub.hub.catalogue import CARD, CONFIG, WEIGHTS
 from nds3d_hub.inference.device import choose_device
-from nds3d_hub.models import HubModel, svm5x5
-from nds3d_hub.outputs import PathLike, check_outputs, check_writable
-from nds3d_hub.recipe import Recipe, load_recipe
-from nds3d_hub.spec import Basis, ModelSpec, Training, predicts_height
-from nds3d_hub.training.network import check_devices, fit_network
-from nds3d_hub.training.resume import RunState
+from nds3d_hub.models import HubModel, Network, create_model
+from nds3d_hub.models.heads import HEADS
+from nds3d_hub.models.registry import architecture
+from nds3d_hub.models.svm import SVM5x5
+from nds3d_hub.outputs import PathLike, reserved
+from nds3d_hub.recipe import Recipe, Test, load_recipe
+from nds3d_hub.spec import Score
+from nds3d_hub.training.lessons import Curriculum, training_data
+from nds3d_hub.training.loop import check_devices, fit
+from nds3d_hub.training.resume import FILE_NAME, RunState
+from nds3d_hub.training.stopping import EarlyStopping
 from nds3d_hub.training.svm import fit_svm
+from nds3d_hub.training.task import TrainingTask, seeded
 from nds3d_hub.workflows.evaluate import evaluate
+
+Tests = list[tuple[Test, TileDataset]]
 
 logger = logging.getLogger(__name__)
 
@@ -42,81 +52,127 @@ def train(
     Args:
         recipe: A shipped recipe's name, or a TOML file.
         root: The dataset's folder, or one that holds a folder for each dataset.
+        out: The folder for weights, spec and card.
         changes: Settings to replace, such as ``{"network.steps": 100}``.
+        device: By default a GPU, if there is one.
         devices: Share each batch among so many GPUs or CPU processes, with Lightning's DDP. A
             script that does so needs ``if __name__ == "__main__":``.
+        overwrite: Replace a checkpoint, or another recipe's unfinished run.
+
+    Returns:
+        The model as it was saved.
+
+    Raises:
+        RecipeError: The recipe is unknown or invalid, or its loss diverges.
+        DatasetError: A tile that it names is missing.
+        OutputError: The folder holds a checkpoint, or cannot be written.
     """
-    plan = load_recipe(recipe, changes)
-    folder = Path(out).expanduser()
-    check_outputs([folder / name for name in (CONFIG, WEIGHTS, CARD)], overwrite)
-    chosen_device = choose_device(device)
-    check_devices(plan, chosen_device, devices)
-    inputs = plan.inputs
-    multitask = predicts_height(plan.architecture)
-    like = inputs.model_copy(update={"height": "sdsm"}) if multitask else inputs
-    dataset = open_selection(plan.train, root, like=like)
-    tests = _test_sets(plan, root)
-    check_writable(folder / WEIGHTS)
-    ground = LabelledGround(dataset, plan.tile_fraction, plan.seed)
-    colours = dataset.scenes.colours
-    data = json.dumps([colours, ground.class_counts.tolist()])
-    state = RunState(folder, checkpoint.digest((plan.model_dump_json() + data).encode()))
-
-    model: HubModel
-    basis = None
-    steps_done = state.steps_done(overwrite)
-    if plan.svm:
-        model = svm5x5(inputs.channels, len(dataset.classes), height=inputs.height)
-        unlearnt = fit_svm(model, ground, plan.svm, plan.seed)
-        basis = Basis(size=len(model.basis), holds_training_pixels=not plan.svm.basis_size)
-    else:
-        model, unlearnt = fit_network(plan, ground, state, steps_done, chosen_device, devices)
-
-    weights = checkpoint.pack(model)
-    spec = ModelSpec(
-        **inputs.model_dump(exclude={"reference_colours"}),
-        reference_colours=colours if colours and plan.match_colours else None,
-        name=plan.name,
-        architecture=plan.architecture,
-        encoder=plan.encoder,
-        window_px=plan.network.crop_px if plan.network and like.height == "sdsm" else None,
-        basis=basis,
-        classes=dataset.classes,
-        class_colours=dataset.class_colours,
-        training=Training(
-            dataset=dataset.name,
-            city=dataset.city,
-            tiles=dataset.tiles,
-            notes=dataset.own_view.notes,
-            unlearnt_classes=tuple(dataset.classes[number] for number in unlearnt),
+    plan, folder = load_recipe(recipe, changes), Path(out).expanduser()
+    _check_architecture(plan, device, devices)
+    with reserved(checkpoint.checkpoint_files(folder), overwrite, [recipe]):
+        tests = open_tests(plan, plan.test, root)
+        model = checkpoint.sealed(
+            _fitted(plan, root, folder, device, devices, overwrite),
             recipe=plan.model_dump(mode="json", exclude_none=True),
             command=_command(recipe, plan.name, changes or {}, devices),
-        ),
-        licence=dataset.licence,
-        sha256=checkpoint.digest(weights),
-    )
-    # Scored as stored, after the rounding to float16.
-    model = checkpoint.unpack(spec, weights)
-    scores = tuple(evaluate(model, test, device=device) for test in tests)
-    model.spec = spec.model_copy(update={"scores": scores})
-    checkpoint.save(folder, model.spec, weights)
-    state.path.unlink(missing_ok=True)
+            notes=plan.notes,
+        )
+        model.spec = checkpoint.with_scores(model.spec, *score(model, tests, device))
+        checkpoint.write_checkpoint(model, folder)
+        (folder / FILE_NAME).unlink(missing_ok=True)
     return model
 
 
-def _test_sets(plan: Recipe, root: PathLike) -> list[TileDataset]:
+def _check_architecture(plan: Recipe, device: str | None, devices: int) -> None:
+    try:
+        is_network = issubclass(architecture(plan.architecture), Network)
+    except InputError as error:
+        raise RecipeError(str(error)) from error
+    if is_network != bool(plan.network):
+        needed = "network" if is_network else "svm"
+        raise RecipeError(f"{plan.architecture} needs the table [{needed}].")
+    if plan.network:
+        check_devices(plan.network.batch_size, choose_device(device), devices)
+    elif devices != 1 or len(plan.train) > 1 or plan.val:
+        raise InputError("An SVM is fitted on one device and one dataset, without validation.")
+
+
+def _untrained(plan: Recipe, dataset: TileDataset) -> HubModel:
+    kind, network = architecture(plan.architecture), plan.network
+    dropout = {"dropout": network.dropout} if network and "dropout" in kind.default_options else {}
+    model = create_model(
+        plan.architecture,
+        bands=plan.bands,
+        height=plan.height,
+        gsd=plan.gsd_m,
+        classes=dataset.classes,
+        # A recipe may extend one whose architecture has an encoder.
+        encoder=kind.default_encoder and plan.encoder,
+        pretrained=plan.pretrained,
+        optional=plan.optional,
+        heads=plan.heads,
+        window_px=network.crop_px if network else None,
+        **dropout | plan.options,
+    )
+    model.spec = model.spec.changed(name=plan.name, class_colours=dataset.class_colours)
+    return model
+
+
+def _fitted(
+    plan: Recipe, root: PathLike, folder: Path, device: str | None, devices: int, overwrite: bool
+) -> HubModel:
+    heads = plan.heads or architecture(plan.architecture).default_heads
+    targets = [HEADS[name].target for name in heads if name in HEADS]
+    like = plan.inputs.model_copy(update={"height": "sdsm"} if "surface" in targets else {})
+    datasets = [open_selection(lesson, root, like=like) for lesson in plan.train]
+    validation, chosen = open_tests(plan, plan.val, root), choose_device(device)
+    with seeded(plan.seed, chosen):
+        model = _untrained(plan, datasets[0])
+    cache = BlockCache(TRAINING_CACHE_MB)
+    grounds = [
+        LabelledGround(each, plan.tile_fraction, plan.seed, None, lesson.unlabelled, cache)
+        for lesson, each in zip(plan.train, datasets, strict=True)
+    ]
+    curriculum = Curriculum.of_lessons(model.spec.classes, grounds, plan.train)
+    colours = datasets[0].scenes.colours if plan.match_colours else ()
+    model.spec = model.spec.changed(reference_colours=colours or None)
+    model.sources += tuple(map(training_data, datasets))
+    if isinstance(model, SVM5x5):
+        assert plan.svm is not None
+        fit_svm(model, curriculum.grounds[0], plan.svm, plan.seed)
+        return model
+
+    settings = plan.network
+    assert settings is not None and isinstance(model, Network)
+    data = json.dumps([colours, [ground.class_counts.tolist() for ground in grounds]])
+    state = RunState(folder, checkpoint.digest((plan.model_dump_json() + data).encode()), overwrite)
+    scoring = partial(score, tests=validation, device=device)
+    stopping = EarlyStopping(scoring, settings.patience) if validation else None
+    task = TrainingTask(model, settings, curriculum.objective(settings), plan.seed)
+    return fit(
+        task, curriculum.crops(settings, targets, plan.seed), chosen, devices, state, stopping
+    )
+
+
+def score(model: HubModel, tests: Tests, device: str | None = None) -> list[Score]:
+    return [evaluate(model, dataset, device=device) for test, dataset in tests]
+
+
+def open_tests(plan: Recipe, selections: Sequence[Test], root: PathLike) -> Tests:
     """Opened first, so that a missing tile costs no hours. Another dataset is optional."""
     tests = []
-    for selection in plan.test:
+    for test in selections:
+        folder = Path(root, test.folder or test.dataset)
         try:
-            tests.append(open_selection(selection, root, like=plan.inputs))
+            tests.append((test, open_selection(test, root, like=plan.inputs)))
         except DatasetNotFoundError:
-            if selection.dataset == plan.train.dataset or Path(root, selection.dataset).exists():
-                raise
-            logger.warning(
-                "%s is not a folder, so the card will have no score on it.",
-                Path(root, selection.dataset),
+            is_trained_on = (test.dataset, test.folder) == (
+                plan.train[0].dataset,
+                plan.train[0].folder,
             )
+            if is_trained_on or folder.exists():
+                raise
+            logger.warning("%s is not a folder, so there will be no score on it.", folder)
     return tests
 
 

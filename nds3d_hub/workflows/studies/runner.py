@@ -12,7 +12,7 @@ from joblib import Parallel, delayed
 from matplotlib.figure import Figure
 
 from nds3d_hub.errors import InputError
-from nds3d_hub.hub.card import table
+from nds3d_hub.formatting import table
 from nds3d_hub.hub.catalogue import CONFIG
 from nds3d_hub.hub.checkpoint import load
 from nds3d_hub.models import HubModel

@@ -58,7 +58,7 @@ def _measure_svm(trial: Trial, study: Study, folder: Path) -> list[Row]:
     recipe = trial.recipe
     assert recipe.svm is not None
     inputs = recipe.inputs
-    ground = _ground(recipe.train, study.root, inputs)
+    ground = _ground(recipe.train[0], study.root, inputs)
     dataset = ground.dataset
     if recipe.match_colours and inputs.bands:
         colours = dataset.scenes.colours
@@ -86,7 +86,7 @@ def _measure_svm(trial: Trial, study: Study, folder: Path) -> list[Row]:
 
 def _measure_network(trial: Trial, study: Study, folder: Path) -> list[Row]:
     recipe = trial.recipe
-    selections = [recipe.train, *recipe.test]
+    selections = [*recipe.train, *recipe.test]
     datasets = [open_selection(each, study.root, like=recipe.inputs) for each in selections]
     model = trial.model(study, folder)
     rows = []

@@ -1,0 +1,183 @@
+"""Specs and scores in words and rows, for the terminal, the card and the report alike."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from nds3d_hub.classes import BUILDING
+from nds3d_hub.spec import ModelSpec, Parent, Pretrained, Protocol, Score
+
+
+def plain(text: object) -> str:
+    """Text that Markdown shows as it is."""
+    return re.sub(r"([\\`*\[\]<>|&#~$]|(?<!\w)_|_(?!\w))", r"\\\1", " ".join(str(text).split()))
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """A Markdown table whose cells stay text."""
+    lines = [[plain(cell) for cell in row] for row in [header, *rows]]
+    lines.insert(1, ["---"] * len(header))
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
+def slug(text: str) -> str:
+    """Text as a part of a name."""
+    letters = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    return re.sub(r"[^a-z0-9]+", "-", letters.lower())[:40].strip("-") or "city"
+
+
+def figure(value: float | None) -> str:
+    return "-" if value is None else f"{value:.3f}"
+
+
+def some(names: Sequence[str]) -> str:
+    """A list that stays short. The spec has all of it."""
+    more = f" and {len(names) - 12:,} more" if len(names) > 40 else ""
+    return ", ".join(names[:12] if more else names) + more
+
+
+def protocol_rows(protocol: Protocol) -> list[tuple[str, str]]:
+    """A protocol in words."""
+    return [
+        ("Tiles", some(protocol.tiles)),
+        ("Grid", f"{protocol.label_gsd_m * 100:g} cm"),
+        ("Erosion", protocol.erosion),
+        ("Classes averaged", ", ".join(protocol.averaged)),
+        *([("Inputs", ", ".join(protocol.inputs))] if protocol.inputs else []),
+        ("Height", protocol.height),
+        ("Colours", "one match over all tiles" if protocol.colours_matched else "not matched"),
+        ("Pixels scored", f"{protocol.pixels_scored:,}"),
+        ("Pixels without data", f"{protocol.pixels_without_data:,} labelled ones, not scored"),
+        *(("Note", note) for note in protocol.notes),
+    ]
+
+
+def headlines(score: Score) -> dict[str, float]:
+    """The figures that are not by class."""
+    figures = {
+        "Overall accuracy": score.overall_accuracy,
+        "Mean F1": score.mean_f1,
+        "Mean IoU": score.mean_iou,
+    }
+    if score.height_correlation is not None:
+        figures["Correlation of height with the sDSM"] = score.height_correlation
+    if BUILDING in score.classes and (iou := score.classes[BUILDING].iou) is not None:
+        figures["Building IoU"] = iou
+    if objects := score.buildings:
+        shares = {"precision": objects.precision, "recall": objects.recall, "F1": objects.f1}
+        figures |= {f"Building-level {name}": x for name, x in shares.items() if x is not None}
+    if score.balanced and score.protocol.dataset == "Urban3D":  # The paper's figures for it.
+        figures |= {f"Balanced {name}": value for name, value in score.balanced.items()}
+    return figures
+
+
+def headline_rows(scores: Sequence[Score]) -> list[tuple[str, ...]]:
+    """The last score's headlines, with a column for each score."""
+    columns = [headlines(score) for score in scores]
+    return [(name, *(figure(column.get(name)) for column in columns)) for name in columns[-1]]
+
+
+def before_and_after(spec: ModelSpec) -> dict[str, Score]:
+    """A fine-tuned model's held-out score, after its parent's if there is one."""
+    parents = spec.provenance.parents if spec.provenance else []
+    before = parents[-1].score if parents else None
+    return {"Before": before, "After": spec.scores[0]} if before else {"After": spec.scores[0]}
+
+
+def progress_line(spec: ModelSpec) -> str:
+    """The same on one line."""
+    scores = before_and_after(spec)
+    parts = [
+        f"{when.lower()}, accuracy {score.overall_accuracy:.3f} and mean IoU {score.mean_iou:.3f}"
+        for when, score in scores.items()
+    ]
+    return f"On held-out ground: {'; '.join(parts)}."
+
+
+CLASS_HEADER = ("Class", "F1", "IoU", "Accuracy, one against the rest")
+
+
+def class_rows(score: Score) -> list[tuple[str, ...]]:
+    return [
+        (name, figure(row.f1), figure(row.iou), figure(row.accuracy))
+        for name, row in score.classes.items()
+    ]
+
+
+def source_rows(spec: ModelSpec) -> list[tuple[str, str]]:
+    """All that the weights have seen, oldest first."""
+    rows = []
+    for each in spec.provenance.sources if spec.provenance else ():
+        if isinstance(each, Parent):
+            rows.append(("Parent", f"{each.address or each.name} ({each.sha256[:12]})"))
+        elif isinstance(each, Pretrained):
+            rows.append(("Pretrained encoder", f"{each.name} ({each.licence.name})"))
+        else:
+            tiles = f" ({each.dataset}: {some(each.tiles)})" if each.tiles else ""
+            rows.append(("Training city", each.city + tiles))
+    return rows
+
+
+def training_cities(spec: ModelSpec) -> list[str]:
+    return (
+        list(dict.fromkeys(each.city for each in spec.provenance.data)) if spec.provenance else []
+    )
+
+
+def facts(spec: ModelSpec) -> list[tuple[str, str]]:
+    """What a user checks first."""
+    architecture = (spec.provenance and spec.provenance.description) or spec.architecture
+    pixels = spec.gsd_m and f"{spec.gsd_m * 100:g} cm; other pixel sizes are resampled"
+    return [
+        ("Architecture", architecture + (f", on {spec.encoder}" if spec.encoder else "")),
+        ("Modality", spec.modality),
+        ("Resolution", pixels or "That of the files"),
+        ("Classes", ", ".join(f"{number} {name}" for number, name in enumerate(spec.classes))),
+        *([("Also gives", ", ".join(spec.heads).replace("_", " "))] if spec.heads else []),
+        *source_rows(spec),
+        ("Licence", spec.licence.terms),
+        ("Data credit", spec.licence.credit or "-"),
+        ("SHA-256", spec.sha256 or "The weights are not saved"),
+    ]
+
+
+def limits(spec: ModelSpec) -> list[str]:
+    lines = []
+    if saved := spec.provenance:
+        seen = "; ".join(training_cities(spec))
+        lines += [
+            f"It has seen only {seen}. Other places and seasons will score lower.",
+            *saved.notes,
+            *dict.fromkeys(f"Training data: {note}" for each in saved.data for note in each.notes),
+        ]
+    if unlearnt := spec.unlearnt_classes:
+        lines.append(f"It never predicts {', '.join(unlearnt)}, which its training pixels lack.")
+    if spec.window_px:
+        lines.append(
+            f"An sDSM is relative to its window, so it maps windows of {spec.window_px} px."
+        )
+    if spec.basis:
+        lines.append(
+            f"Its {spec.basis.size} support vectors are training pixels. Do not pass it on unless "
+            "you may pass on the data."
+            if spec.basis.holds_training_pixels
+            else f"It is reduced to {spec.basis.size} fitted vectors. None is a training sample."
+        )
+    return lines
+
+
+def commands(spec: ModelSpec) -> list[str]:
+    """Those that repeat the weights in turn, after any that are shipped or on the Hub."""
+    if not (saved := spec.provenance) or not saved.command:
+        return []
+    chain = [saved.command]
+    for parent in reversed(saved.parents):
+        if parent.address or not parent.command:
+            break
+        chain.insert(0, parent.command)
+    return chain
+
+
+def few(names: Sequence[str]) -> str:
+    """Names for a narrow column."""
+    return ", ".join(names) if len(names) <= 4 else f"{len(names):,} tiles"

@@ -1,0 +1,136 @@
+"""A U-Net whose deepest level also gets the features of DINOv2 (Oquab et al. 2023).
+
+The convolutions see every input at full resolution, and draw the edges. The transformer sees the
+ground as a colour picture, and brings what it learnt from other pictures than ours.
+"""
+
+from typing import ClassVar
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from nds3d_hub.errors import InputError
+from nds3d_hub.models.base import BAND_CENTRE, BAND_SPREAD, Network, Outputs
+from nds3d_hub.models.encoders import building_on, published, take_channels
+from nds3d_hub.models.registry import register_model
+from nds3d_hub.models.windows import WHOLE, Window, crop, with_rim
+from nds3d_hub.spec import ModelSpec
+
+TRANSFORMER, PATCH_PX, TOKEN_WIDTH = "vit_small_patch14_dinov2.lvd142m", 14, 384
+# Attention stays within windows at fixed places, so that a pixel does not depend on its tile.
+WINDOW_PX = 192
+DECODER = (256, 128, 64, 32)
+IMAGENET_MEAN, IMAGENET_SPREAD = (123.7, 116.3, 103.5), (58.4, 57.1, 57.4)
+
+
+def _block(before: int, after: int, kernel: int = 3) -> nn.Sequential:
+    convolution = nn.Conv2d(before, after, kernel, padding=kernel // 2, bias=False)
+    return nn.Sequential(convolution, nn.BatchNorm2d(after), nn.ReLU(inplace=True))
+
+
+def _resized(x: Tensor, side: int) -> Tensor:
+    return functional.interpolate(x, (side, side), mode="bilinear")
+
+
+@register_model("dino-unet")
+class DinoUNet(Network):
+    """Its option ``tokens`` is the number of the transformer's patches along a window's side."""
+
+    description = "A U-Net with the features of DINOv2-S (Oquab et al. 2023) at its deepest level"
+    default_encoder = "resnet18"
+    default_options: ClassVar = {"tokens": 8}
+    possible_heads = ("walls",)
+    stride_px, halo_px, tile_px = WINDOW_PX, 64, 1024
+    tuning_batch = 4, WINDOW_PX
+
+    def __init__(self, spec: ModelSpec, pretrained: bool = False) -> None:
+        import timm
+
+        super().__init__(spec)
+        self.tokens = self.options["tokens"]
+        if self.tokens not in range(4, 25):
+            raise InputError(f"tokens is a whole number from 4 to 24, not {self.tokens!r}.")
+        with building_on(spec.encoder, spec.architecture):
+            self.encoder = timm.create_model(
+                str(spec.encoder), pretrained, features_only=True, out_indices=(0, 1, 2, 3)
+            )
+            levels = self.encoder.get_submodule("").feature_info
+            if levels.reduction() != [2, 4, 8, 16]:  # type: ignore[operator,union-attr]
+                raise ValueError("its first four stages must each halve the resolution")
+            self.transformer = timm.create_model(
+                TRANSFORMER, pretrained, img_size=self.tokens * PATCH_PX
+            )
+        take_channels(self.encoder, spec)
+        widths = levels.channels()[::-1]  # type: ignore[operator,union-attr]
+        self.neck = _block(2 * TOKEN_WIDTH, DECODER[0], 1)
+        self.skips = nn.ModuleList(_block(*pair, 1) for pair in zip(widths, DECODER, strict=True))
+        self.blocks = nn.ModuleList(
+            nn.Sequential(_block(width, width), _block(width, after))
+            for width, after in zip(DECODER, (*DECODER[1:], 32), strict=True)
+        )
+        # At half the resolution, each output has a channel for each of its four pixels.
+        self.head = nn.Conv2d(32, 4 * self.num_classes, 1)
+        self.walls = nn.Conv2d(32, 4, 3, padding=1) if "walls" in spec.heads else None
+        self.sources = (published(spec.encoder), published(TRANSFORMER)) if pretrained else ()
+
+    def pretrained_parts(self) -> list[nn.Module]:
+        return [self.transformer]
+
+    def _picture(self, prepared: Tensor) -> Tensor:
+        """True colour; or else its likeness from the near infrared; or else the height in grey."""
+        names = [*self.spec.bands, *["height"] * bool(self.spec.height)]
+        values = dict(zip(names, prepared.split(1, dim=1), strict=False))
+        flags = dict(zip(names, prepared.split(1, dim=1)[len(names) :], strict=False))
+
+        def first(name: str, otherwise: Tensor) -> Tensor:
+            if name not in values:
+                return otherwise
+            # What is absent is 0 already.
+            return values[name] + (1 - flags[name]) * otherwise if flags else values[name]
+
+        grey = first("nir", first("height", prepared[:, :1] * (not flags)))
+        red = first("red", grey)
+        green = first("green", red)
+        blue = first("blue", green)
+        # Plants are dark in the green of a false-colour film. The infrared gives it back.
+        green = first("blue", 0.75 * green + 0.25 * first("nir", green)) - blue + green
+        levels = torch.cat([red, green, blue], dim=1) * BAND_SPREAD + BAND_CENTRE
+        mean, spread = (
+            levels.new_tensor(x).view(3, 1, 1) for x in (IMAGENET_MEAN, IMAGENET_SPREAD)
+        )
+        return (levels - mean) / spread
+
+    def _context(self, prepared: Tensor) -> Tensor:
+        """The transformer's features at a sixteenth of the resolution."""
+        picture = self._picture(prepared)
+        down, across = picture.shape[2] // WINDOW_PX, picture.shape[3] // WINDOW_PX
+        windows = picture.reshape(-1, 3, down, WINDOW_PX, across, WINDOW_PX)
+        windows = windows.permute(0, 2, 4, 1, 3, 5).reshape(-1, 3, WINDOW_PX, WINDOW_PX)
+        # Twice the size and then halved, so that no pixel is skipped.
+        windows = functional.avg_pool2d(_resized(windows, 2 * self.tokens * PATCH_PX), 2)
+        layers = self.transformer.forward_intermediates(  # type: ignore[operator]
+            windows, indices=(5, 11), norm=True, intermediates_only=True
+        )
+        side, width = WINDOW_PX // 16, DECODER[0]
+        features = _resized(self.neck(torch.cat(layers, dim=1)), side)
+        features = features.reshape(-1, down, across, width, side, side).permute(0, 3, 1, 4, 2, 5)
+        return features.reshape(-1, width, down * side, across * side)
+
+    def _decode(self, prepared: Tensor, context: Tensor) -> Outputs:
+        x = context
+        levels = zip(self.encoder(prepared)[::-1], self.skips, self.blocks, strict=True)
+        for level, (features, skip, block) in enumerate(levels):
+            x = functional.interpolate(x, scale_factor=2.0, mode="bilinear") if level else x
+            x = block(skip(features) + x)
+        layers = {"scores": self.head(x)} | ({"walls": self.walls(x)} if self.walls else {})
+        return {name: functional.pixel_shuffle(values, 2) for name, values in layers.items()}
+
+    def compute(self, prepared: Tensor) -> Outputs:
+        return self._decode(prepared, self._context(prepared))
+
+    def outputs(self, image: Tensor, window: Window = WHOLE) -> Outputs:
+        """The transformer needs whole windows, but the convolutions only the halo."""
+        prepared, (halo, kept) = self.prepare(image), with_rim(window, image, self.halo_px, 16)
+        results = self._decode(crop(prepared, halo), crop(self._context(prepared), halo, 16))
+        return {name: x[..., *kept] for name, x in results.items()}

@@ -1,0 +1,57 @@
+"""Encoders from timm: checked by name, and with the terms of their published weights."""
+
+import difflib
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import torch
+from torch import nn
+
+from nds3d_hub.errors import CheckpointError, InputError
+from nds3d_hub.spec import Licence, ModelSpec, Pretrained
+
+
+@contextmanager
+def building_on(encoder: str | None, architecture: str) -> Iterator[None]:
+    """Refuse a name that timm lacks, and turn its failures into a message."""
+    import timm  # It takes seconds to import, which the other architectures need not wait for.
+
+    # timm would also take an address, and fetch a configuration from it.
+    if not encoder or ":" in encoder or not timm.is_model(encoder):
+        close = difflib.get_close_matches(str(encoder), timm.list_models(), n=1)
+        hint = f"Did you mean {close[0]}?" if close else "timm.list_models() names them."
+        raise InputError(f"timm has no encoder {encoder!r}. {hint}")
+    try:
+        yield
+    except OSError as error:
+        raise CheckpointError(
+            f"The pretrained weights of {encoder} cannot be downloaded. Connect to the internet "
+            "once, or start from random ones with pretrained=False."
+        ) from error
+    except (ValueError, RuntimeError, AssertionError, TypeError) as error:
+        raise InputError(f"{encoder} cannot be the encoder of {architecture}: {error}") from error
+
+
+def published(encoder: str | None) -> Pretrained:
+    """The weights that timm downloads for this name."""
+    import timm
+
+    config = timm.models.get_pretrained_cfg(str(encoder))
+    assert config is not None
+    name, licence = config.hf_hub_id or str(encoder), config.license or "unknown"
+    terms = f"The encoder {name} has the licence {licence}."
+    return Pretrained(name=name, licence=Licence(name=licence, terms=terms, credit=""))
+
+
+def take_channels(encoder: nn.Module, spec: ModelSpec) -> None:
+    """Widen an RGB encoder's first convolution.
+
+    The first three bands keep its kernels. Any other channel starts as grey, and a flag as 0.
+    """
+    first = next(layer for layer in encoder.modules() if isinstance(layer, nn.Conv2d))
+    colour, kept = first.weight.detach(), 3 if len(spec.bands) >= 3 else 0
+    grey = colour.sum(dim=1, keepdim=True) / (3 if kept else spec.channels)
+    kernels = torch.cat([colour[:, :kept], grey.expand(-1, spec.channels - kept, -1, -1)], dim=1)
+    if spec.optional:
+        kernels = torch.cat([kernels, torch.zeros_like(kernels)], dim=1)
+    first.weight, first.in_channels = nn.Parameter(kernels), kernels.shape[1]

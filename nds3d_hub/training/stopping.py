@@ -1,0 +1,74 @@
+"""Validation during a run, early stopping, and the time limit."""
+
+import math
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from statistics import fmean
+
+from nds3d_hub.models import HubModel
+from nds3d_hub.spec import Score
+
+# Of a limited time, at most this goes into validation.
+CHECKING_SHARE = 0.06
+
+
+@dataclass(frozen=True)
+class Check:
+    """One look at the validation ground.
+
+    Attributes:
+        steps: Training steps so far, or for an SVM the pixels that it was fitted on.
+        loss: The mean training loss since the last check.
+    """
+
+    seconds: float
+    steps: int
+    loss: float | None
+    accuracy: float
+    mean_iou: float
+
+
+def best_of(checks: Sequence[Check]) -> Check:
+    """The earliest of the best. Accuracy overlooks small classes, and mean IoU hangs on them."""
+    return max(checks, key=lambda check: check.accuracy + check.mean_iou)
+
+
+@dataclass
+class EarlyStopping:
+    """Scores candidates on validation ground, and knows the best and when to stop.
+
+    Attributes:
+        patience: The checks without a gain after which to stop.
+        started: When the user's time began, and ``deadline`` when it ends, on the monotonic clock.
+    """
+
+    score: Callable[[HubModel], Sequence[Score]]
+    patience: int | None = None
+    started: float = field(default_factory=lambda: time.monotonic())
+    deadline: float = math.inf
+    checks: list[Check] = field(default_factory=list)
+    check_s: float = 0.0
+
+    def is_best(self, model: HubModel, steps: int, loss: float | None = None) -> bool:
+        """Check a candidate."""
+        before = time.monotonic()
+        scores = self.score(model)
+        self.check_s = time.monotonic() - before
+        figures = fmean(x.overall_accuracy for x in scores), fmean(x.mean_iou for x in scores)
+        self.checks.append(Check(before - self.started, steps, loss, *figures))
+        return best_of(self.checks) is self.checks[-1]
+
+    @property
+    def out_of_patience(self) -> bool:
+        since_best = len(self.checks) - 1 - self.checks.index(best_of(self.checks))
+        return self.patience is not None and since_best >= self.patience
+
+    @property
+    def left_s(self) -> float:
+        """The time for training. The last check, the final score and writing need the rest."""
+        return self.deadline - time.monotonic() - 2.5 * self.check_s - 1.5
+
+    def affordable(self, checks: int) -> int:
+        """So many checks, or fewer if they would take too much of the time."""
+        return int(min(checks, max(2, CHECKING_SHARE * self.left_s / (self.check_s + 1e-3))))

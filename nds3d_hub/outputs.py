@@ -5,6 +5,7 @@ A command holds :func:`reserved` round all of its work, and writes each file in 
 
 import hashlib
 import os
+import shutil
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -89,7 +90,7 @@ def check_outputs(paths: Iterable[Path], overwrite: bool, inputs: Iterable[objec
         if name in names:
             raise OutputError(f"{path} is named for two outputs. Give each its own name.")
         names.add(name)
-        with _writing(path):
+        with writing(path):
             if path.is_dir():
                 raise OutputError(f"{path} is a folder. Name a file to write.")
             if not overwrite and (found := next(filter(Path.exists, _parts(path)), None)):
@@ -117,15 +118,26 @@ def reserved(
         yield
 
 
+def _scratch_name(name: str) -> str:
+    return SCRATCH + hashlib.sha256(os.fsencode(name.casefold())).hexdigest()[:16]
+
+
+def clear_drafts(folder: Path, names: Iterable[str]) -> None:
+    """Delete what killed processes have left of these files. Other jobs' drafts stay."""
+    ours = set(map(_scratch_name, names))
+    for scratch in folder.glob(f"{SCRATCH}*.draft"):
+        if scratch.name.rpartition("+")[0] in ours:
+            shutil.rmtree(scratch, ignore_errors=True)
+
+
 @contextmanager
 def _locked(path: Path) -> Iterator[None]:
     """The system frees the lock of a process that is killed."""
     from filelock import FileLock, Timeout  # Imports asyncio, which `--help` need not wait for.
 
-    digest = hashlib.sha256(os.fsencode(path.name.casefold())).hexdigest()[:16]
-    file = path.with_name(f"{SCRATCH}{digest}.lock")
+    file = path.with_name(f"{_scratch_name(path.name)}.lock")
     lock = FileLock(file, blocking=False)
-    with _writing(path):
+    with writing(path):
         new_folders = [folder for folder in path.parents if not folder.exists()]
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
@@ -135,6 +147,7 @@ def _locked(path: Path) -> Iterator[None]:
                 f"Another job is writing {path}. Wait for it, or choose another name."
             ) from None
     try:
+        clear_drafts(path.parent, [path.name])
         yield
     finally:
         lock.release()
@@ -145,7 +158,8 @@ def _locked(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _writing(path: Path) -> Iterator[None]:
+def writing(path: Path) -> Iterator[None]:
+    """Turn the system's failure into a refusal that names this output."""
     try:
         yield
     except OSError as error:
@@ -154,9 +168,11 @@ def _writing(path: Path) -> Iterator[None]:
 
 @contextmanager
 def _scratch(path: Path) -> Iterator[Path]:
-    with _writing(path):
+    with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=SCRATCH, dir=path.parent) as folder:
+        with tempfile.TemporaryDirectory(
+            ".draft", f"{_scratch_name(path.name)}+", path.parent
+        ) as folder:
             yield Path(folder)
 
 
@@ -191,6 +207,6 @@ def write_bytes(path: Path, content: bytes) -> None:
 
 def remove(path: Path) -> None:
     """Delete a file with its sidecars."""
-    with _writing(path):
+    with writing(path):
         for file in (path, *_sidecars(path)):
             file.unlink(missing_ok=True)

@@ -1,10 +1,19 @@
 """No output replaces an input, another job's result, or what the user has edited."""
 
 import os
+from pathlib import Path
+from types import SimpleNamespace
 
+import geopandas as gpd
+import numpy as np
 import pytest
+import rasterio
+import rasterio.shutil
+from builders import IRRG, ORIGIN, Affine, read, untrained, write
 
-from nds3d_hub.errors import OutputError
+import nds3d_hub
+from nds3d_hub.errors import BrokenTilesError, OutputError
+from nds3d_hub.inference.engine import Engine
 from nds3d_hub.outputs import named_as, reserved, staged
 
 
@@ -61,3 +70,123 @@ def test_a_place_that_cannot_be_written_gets_its_true_cause(tmp_path):
     refused([tmp_path / "file/map.tif"], [], "Cannot write .*map.tif")
     with pytest.raises(OutputError, match=r"stra\\xdfe.tif has a name that is not UTF-8"):
         named_as(tmp_path / os.fsdecode(b"stra\xdfe.tif"), [".tif"])
+
+
+def test_the_draft_of_a_killed_job_goes_and_another_jobs_stays(tmp_path):
+    with staged(tmp_path / "a.tif") as draft:
+        left = draft.parent
+        draft.touch()
+    left.mkdir()
+    with staged(tmp_path / "b.tif") as draft, reserved([tmp_path / "a.tif"], True):
+        draft.touch()
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.tif", "b.tif"]
+
+
+@pytest.fixture
+def job(lite, town, tmp_path):
+    """Two tiles of image, and their height behind a VRT."""
+    home = tmp_path / "client-name"
+    for left in (0, 96):
+        place = ORIGIN @ Affine.translation(left, 0)
+        write(home / f"{left}/tile{left}.tif", town.image[:3, :96, left : left + 96], place)
+    heights = write(home / "heights.tif", (town.dsm - town.dtm)[:96, :192].clip(0))
+    rasterio.shutil.copy(heights, home / "heights.vrt", driver="VRT")
+    inputs = {"image": sorted(home.glob("*/*.tif")), "ndsm": home / "heights.vrt", "bands": IRRG}
+    out = tmp_path / "maps"
+
+    def run(model=lite, **options):
+        return nds3d_hub.predict(model, **inputs | {"out": out} | options)
+
+    return SimpleNamespace(run=run, out=out, heights=heights, **inputs)
+
+
+def correct(tile):
+    with rasterio.open(tile, "r+", IGNORE_COG_LAYOUT_BREAK="YES") as file:
+        file.write(np.ones((1, 96, 96), np.uint8))
+
+
+def test_what_lies_behind_a_vrt_is_guarded_and_watched(job):
+    with pytest.raises(OutputError, match="one of the inputs"):
+        job.run(out=job.heights, overwrite=True)
+    with pytest.raises(OutputError, match="one of the inputs"):
+        job.run(probabilities=job.heights, overwrite=True)
+    before = read(job.run())
+    write(job.heights, read(job.heights)[:, ::-1])
+    with pytest.raises(OutputError, match=r"heights\.vrt differs"):
+        job.run()
+    assert (read(job.run(overwrite=True)) != before).mean() > 0.05
+
+
+def test_a_corrected_tile_stays_and_counts(job, tmp_path):
+    job.run()
+    correct(job.out / "tile0.tif")
+    result = job.run(buildings=tmp_path / "b.gpkg")
+    assert (read(job.out / "tile0.tif") == 1).all()
+    assert result.area_m2["building"] == pytest.approx((read(result) == 1).sum() * 0.27**2)
+    assert gpd.read_file(tmp_path / "b.gpkg", layer="buildings").area.sum() > 0.95 * 25.92**2
+
+
+def test_a_corrected_tile_beside_a_mended_file_needs_overwrite(job, caplog):
+    content = job.image[1].read_bytes()
+    job.image[1].write_bytes(b"")
+    with pytest.raises(BrokenTilesError):
+        job.run()
+    correct(job.out / "tile0.tif")
+    job.image[1].write_bytes(content)
+    job.run()
+    assert (read(job.out / "tile0.tif") == 1).all()
+    assert "tile0.tif is out of date, but was edited" in caplog.text
+
+
+def test_a_second_job_into_a_folder_is_refused(job, monkeypatch):
+    sweep, refusals = Engine.sweep, []
+
+    def meanwhile(*arguments):
+        with pytest.raises(OutputError, match="Another job is writing") as refusal:
+            job.run(overwrite=True)
+        refusals.append(refusal)
+        return sweep(*arguments)
+
+    monkeypatch.setattr(Engine, "sweep", meanwhile)
+    assert (read(job.run()) != 255).all()
+    assert refusals
+
+
+def test_no_folder_is_named_in_what_is_passed_on(job, tmp_path):
+    twin = job.heights.parent / "0/heights.vrt"
+    twin.symlink_to(job.ndsm)
+    job.run(ndsm=[job.ndsm, twin], report=job.out / "r.html", buildings=job.out / "b.gpkg")
+    for path in filter(Path.is_file, job.out.rglob("*")):
+        assert b"client-name" not in path.read_bytes(), path
+        assert os.fsencode(tmp_path) not in path.read_bytes(), path
+
+
+def test_a_models_files_are_guarded(job, tmp_path):
+    model = untrained(tmp_path / "model")
+    (tmp_path / "r.html").symlink_to(model / "config.json")
+    with pytest.raises(OutputError, match=r"config\.json, which is one of the inputs"):
+        job.run(model, report=tmp_path / "r.html", overwrite=True)
+
+
+@pytest.mark.skipif(not Path("/proc/self/fd").exists(), reason="lists the open files")
+def test_no_open_file_is_deleted_or_replaced(job, tmp_path, monkeypatch):
+    """Windows would refuse it."""
+    touched, held = [], []
+
+    def watched(function):
+        def call(*paths, **options):
+            now = {os.path.realpath(link) for link in Path("/proc/self/fd").iterdir()}
+            folder = f"/proc/self/fd/{options['dir_fd']}" if options.get("dir_fd") else ""
+            touched.extend(names := [os.path.realpath(Path(folder, path)) for path in paths])
+            held.extend(now.intersection(names))
+            return function(*paths, **options)
+
+        return call
+
+    for name in ("replace", "rename", "unlink"):
+        monkeypatch.setattr(os, name, watched(getattr(os, name)))
+    for out in (job.out, tmp_path / "c.tif"):
+        for match in (True, False):
+            job.run(out=out, buildings=tmp_path / "b.gpkg", match_colours=match, overwrite=True)
+    assert str(job.out / "tile0.tif") in touched
+    assert held == []

@@ -11,7 +11,7 @@ import numpy as np
 from nds3d_hub.geo.grid import Grid
 from nds3d_hub.geo.scene import Scene
 from nds3d_hub.inference.pieces import Piece
-from nds3d_hub.outputs import PathLike, named_as, staged
+from nds3d_hub.outputs import PathLike, named_as, staged, writing
 from nds3d_hub.spec import ModelSpec
 
 if TYPE_CHECKING:
@@ -78,7 +78,8 @@ def write_outputs(outputs: Sequence[Output], run: Run, pieces: Iterable[Piece]) 
     with ExitStack() as drafts, ExitStack() as resources:
         for output in outputs:
             output.run, output.draft = run, drafts.enter_context(staged(output.path))
-            resources.enter_context(output).start()
+            with writing(output.path):
+                resources.enter_context(output).start()
         for piece in pieces:
             # bincount would first widen every pixel to 64 bits.
             pixels += [np.count_nonzero(piece.classes == number) for number in range(len(pixels))]
@@ -87,4 +88,5 @@ def write_outputs(outputs: Sequence[Output], run: Run, pieces: Iterable[Piece]) 
         areas_m2 = (pixels * run.grid.gsd_m**2).tolist()
         run.area_m2 = dict(zip(run.spec.classes, areas_m2, strict=True))
         for output in outputs:
-            output.finish()
+            with writing(output.path):
+                output.finish()

@@ -96,9 +96,9 @@ def test_labels_that_are_no_files(city, town, clean, tmp_path):
             city(wrong)
     with pytest.raises(InputError, match="GeoDataFrame"):
         city(outlines, labelled_area=outlines[0])
-    (tmp_path / "a.gml").touch()
+    (tmp_path / "a.dxf").touch()
     with pytest.raises(InputError, match="Save it as a GeoPackage"):
-        city(tmp_path / "a.gml")
+        city(tmp_path / "a.dxf")
 
 
 def test_polygons_that_do_not_say_their_crs(city, town, tmp_path):
@@ -201,7 +201,6 @@ def test_a_class_column_in_any_spelling(city, town, tmp_path):
 def test_numbers_gaps_and_overlaps_in_a_class_column(city):
     geometry = [at(10, 10, 20, 20), at(0, 0, 50, 50), at(60, 0, 70, 10)]
     frame = gpd.GeoDataFrame({"CLASS": [10, 2, None]}, geometry=geometry, crs=UTM)
-    assert city(frame).classes == ("class 2", "class 10")
     dataset = city(frame, classes={2: "park", 10: "pond"}, labelled_area="all")
     assert dataset.classes == ("background", "park", "pond")
     assert mask(dataset)[[15, 5, 5, 99], [15, 5, 65, 99]].tolist() == [2, 1, 255, 0]
@@ -227,14 +226,14 @@ def test_label_rasters(city, town, tmp_path):
         np.testing.assert_array_equal(mask(dataset), built)
     np.testing.assert_array_equal(mask(opened(built, {"labelled_area": "all"}, nodata=0)), built)
     np.testing.assert_array_equal(mask(opened(painted(town.labels))), town.labels)
-    coded = opened(town.labels.astype(np.float32) * 100 + 100, nodata=500)
-    assert coded.classes == ("class 100", "class 200", "class 300", "class 400")
+    names = {"classes": "100=a,200=b,300=c,400=d"}
+    coded = opened(town.labels.astype(np.float32) * 100 + 100, names, nodata=500)
     np.testing.assert_array_equal(mask(coded), np.where(town.labels == 4, 255, town.labels))
-    with pytest.raises(InputError, match="value 2, which has no class"):
+    with pytest.raises(InputError, match="holds 2, 3, 4, and nothing says"):
         opened(town.labels, {"classes": ["road", "house"]})
     with pytest.raises(InputError, match="does not hold class numbers"):
         opened(town.dsm)
-    with pytest.raises(InputError, match="not those of the ISPRS"):
+    with pytest.raises(InputError, match="does not hold class numbers or colours"):
         opened(town.image[:3])
 
 

@@ -5,8 +5,6 @@ from typing import Annotated, Any
 
 from typer import Argument, Context, Option
 
-from nds3d_hub.errors import InputError
-
 
 def _layer(text: str) -> Any:
     return Option(help=f"{text} A file, a URL or a folder of tiles; repeat it for several.")
@@ -33,7 +31,7 @@ Aoi = Annotated[
 ]
 MatchColours = Annotated[bool, Option(help="Match the colours to those of the training data.")]
 Labels = Annotated[
-    list[str] | None, Option(help="A raster, or polygons: GeoPackage, Shapefile or GeoJSON.")
+    list[str] | None, Option(help="A raster, or polygons: GeoPackage, Shapefile, GeoJSON, ...")
 ]
 LabelledArea = Annotated[
     str | None, Option(help="Polygons around the ground whose labels are complete, or: all")
@@ -41,7 +39,8 @@ LabelledArea = Annotated[
 ClassColumn = Annotated[str | None, Option(help="The polygons' column with the class, or: none")]
 Layer = Annotated[str | None, Option(help="The labels' layer; or with commas, a layer a class.")]
 Classes = Annotated[
-    str | None, Option(help="Names for numbered labels, such as 1=road,2=building.")
+    str | None,
+    Option(help="Names for the labels' numbers, colours or words: 0=none,1=road,#ff0000=building"),
 ]
 Report = Annotated[Path | None, Option(help="Also write an HTML page that works offline.")]
 Exact = Annotated[bool, Option("--exact", help="Use float32, even where half precision is faster.")]
@@ -62,18 +61,5 @@ Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 def given(context: Context) -> dict[str, Any]:
     """The options that are set, as the arguments of the same names."""
     options = {name: value for name, value in context.params.items() if value not in (None, (), [])}
-    if "classes" in options:
-        options["classes"] = _numbered(options["classes"])
     del options["json"]
     return options
-
-
-def _numbered(text: str) -> dict[int, str]:
-    """Names with commas count from 0, unless they say their numbers."""
-    pairs = [item.rpartition("=") for item in text.split(",")]
-    try:
-        return {int(number or i): name.strip() for i, (number, _, name) in enumerate(pairs)}
-    except ValueError as error:
-        raise InputError(
-            f"--classes takes names such as 1=road,2=building, not {text!r}."
-        ) from error

@@ -2,8 +2,8 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -16,10 +16,15 @@ from nds3d_hub.datasets.scenes import Sample, SceneDataset, Scenes, View
 from nds3d_hub.errors import InputError, MissingInputError
 from nds3d_hub.geo.bands import parse_bands
 from nds3d_hub.geo.files import describe
+from nds3d_hub.geo.handles import Handles
 from nds3d_hub.geo.identity import ground_of
+from nds3d_hub.geo.layer import LabelSource
 from nds3d_hub.geo.like import Like, inputs_of
+from nds3d_hub.geo.sources import Sources
 from nds3d_hub.outputs import PathLike
 from nds3d_hub.spec import HeightKind, Inputs, explain
+
+_SOURCES_FIELDS = {each.name for each in fields(Sources)}
 
 
 class Options(TypedDict, total=False):
@@ -90,6 +95,7 @@ class TileDataset(SceneDataset):
     ) -> None:
         self.root = Path(root).expanduser()
         self.height = height
+        self._handles = Handles()
         self.match_colours = match_colours
         self.transforms = transforms
         if like and (bands is not None or height != "ndsm" or gsd is not None):
@@ -212,6 +218,11 @@ class TileDataset(SceneDataset):
         located = self._locate(self._layout(self.inputs, eroded=None))
         return tuple(map(self._ground, self.tiles, located))
 
+    @property
+    def files(self) -> list[Path]:
+        located = self._locate(self._layout(self.inputs, eroded=None))
+        return [path for paths in located for path in paths.values()]
+
     def path(self, file_name: str) -> Path:
         """Where a file of the layout lies."""
         return self._pick(self.index[file_name])
@@ -247,21 +258,33 @@ class TileDataset(SceneDataset):
             for tile in self.tiles
         ]
 
-    def open_scenes(self, layout: Layout, inputs: Inputs, match_colours: bool) -> Scenes:
+    def open_scenes(
+        self,
+        layout: Layout,
+        inputs: Inputs,
+        match_colours: bool,
+        only: Collection[str] | None = None,
+    ) -> Scenes:
         """A scene for each tile, all with one colour match."""
-        options = [
-            {
-                **paths,
-                **layout.options,
-                **self.scene_options(paths["image"]),
-                **self.tile_options(tile, paths),
-                "check_roles": False,
-            }
-            for tile, paths in zip(self.tiles, self._locate(layout), strict=True)
-        ]
-        return Scenes(options, inputs, match_colours)
+        scenes = []
+        for tile, paths in zip(self.tiles, self._locate(layout), strict=True):
+            options = paths | layout.options | self.scene_options(paths["image"])
+            options |= self.tile_options(tile, paths)
+            drawn = (
+                options.pop("labels") if isinstance(options.get("labels"), LabelSource) else None
+            )
+            own = {name: options.pop(name) for name in options.keys() & _SOURCES_FIELDS}
+            sources = Sources(**own, check_roles=False, handles=self._handles)
+            scenes.append({"image": sources, "labels": drawn, **options})
+        return Scenes(scenes, inputs, match_colours, only)
 
-    def view(self, inputs: Inputs, match_colours: bool, eroded: bool | None = None) -> View:
+    def view(
+        self,
+        inputs: Inputs,
+        match_colours: bool,
+        eroded: bool | None = None,
+        only: Collection[str] | None = None,
+    ) -> View:
         layout = self._layout(inputs, eroded)
-        scenes = self.open_scenes(layout, inputs, match_colours)
+        scenes = self.open_scenes(layout, inputs, match_colours, only)
         return View(scenes, layout.eroded, self.notes(layout), self.buildings)

@@ -16,8 +16,8 @@ from nds3d_hub.geo.grid import Box, Grid
 from nds3d_hub.geo.identity import ground_of
 from nds3d_hub.geo.labels.instances import Instances
 from nds3d_hub.geo.labels.polygons import Bounded, Polygons
-from nds3d_hub.geo.labels.vector_files import polygon_layers
-from nds3d_hub.geo.labels.vectors import read_polygons
+from nds3d_hub.geo.labels.vector_files import choose_layers
+from nds3d_hub.geo.labels.vectors import in_pixels, read_near
 from nds3d_hub.outputs import PathLike
 from nds3d_hub.spec import Inputs, Licence
 
@@ -145,8 +145,8 @@ class Drone(TileDataset):
 
     def _footprints(self, tile: str) -> Polygons:
         grid, path = self._grid(tile), self.path(f"{_place(tile)}/footprints.gpkg")
-        layer, *_ = polygon_layers(path)[0].values()
-        shapes = read_polygons(layer, grid).geometry.to_numpy()
+        (layer,) = choose_layers(path, []).values()
+        shapes, _ = in_pixels(read_near(layer, grid), grid)
         return Polygons(shapes, np.ones(len(shapes)), grid, str(path))
 
     def tile_options(self, tile: str, paths: dict[str, Path]) -> dict[str, Any]:

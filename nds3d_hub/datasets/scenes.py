@@ -1,8 +1,9 @@
 """What every dataset is: scenes with labels."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -32,10 +33,17 @@ class Scenes:
 
     Args:
         options: The arguments of each scene.
+        only: The bands, and ``height``, that a model with optional inputs is given.
     """
 
-    def __init__(self, options: Sequence[dict[str, Any]], like: Inputs, match: bool) -> None:
-        self._options, self._like = options, like
+    def __init__(
+        self,
+        options: Sequence[dict[str, Any]],
+        like: Inputs,
+        match: bool,
+        only: Collection[str] | None = None,
+    ) -> None:
+        self._options, self._like, self.only = options, like, only
         self._opened: dict[int, Scene] = {}
         self.colour_match: ColourMatch | None = None
         if match and like.reference_colours:
@@ -139,15 +147,37 @@ class SceneDataset(NonGeoDataset):
         """For each tile, a short digest by which its ground is known again under any name."""
         raise NotImplementedError
 
+    @property
+    def files(self) -> list[Path]:
+        """The local files that it reads, which no output may replace."""
+        raise NotImplementedError
+
+    @property
+    def complete(self) -> bool:
+        """Whether the labels are known to show where a class is not."""
+        return True
+
+    @property
+    def reading(self) -> tuple[tuple[str, str], ...]:
+        """How a user's labels were understood, as rows of a subject and words."""
+        return ()
+
     def buildings(self, index: int) -> Instances | None:
         """A tile's separate buildings, where the labels are polygons or instances."""
         return None
 
-    def view(self, inputs: Inputs, match_colours: bool, eroded: bool | None = None) -> View:
+    def view(
+        self,
+        inputs: Inputs,
+        match_colours: bool,
+        eroded: bool | None = None,
+        only: Collection[str] | None = None,
+    ) -> View:
         """The same tiles as other inputs.
 
         Args:
             eroded: True prefers eroded label files, None prefers full ones, False needs full ones.
+            only: Of optional inputs, give only these bands, and ``height``.
         """
         raise NotImplementedError
 

@@ -14,7 +14,7 @@ from nds3d_hub.errors import InputError
 from nds3d_hub.evaluation.evaluate import Scored
 from nds3d_hub.evaluation.legend import common_legend
 from nds3d_hub.geo.files import Source, is_path
-from nds3d_hub.geo.labels.rasters import Names
+from nds3d_hub.geo.labels.names import Names
 from nds3d_hub.hub import checkpoint
 from nds3d_hub.hub.catalogue import model_files, suggesting_a_model
 from nds3d_hub.models import HubModel, Network

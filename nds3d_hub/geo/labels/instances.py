@@ -10,7 +10,7 @@ from rasterio import features
 
 from nds3d_hub.geo.files import RasterFile
 from nds3d_hub.geo.grid import Box, Floats, Grid
-from nds3d_hub.geo.labels.polygons import Shapes
+from nds3d_hub.geo.labels.vectors import Shapes
 from nds3d_hub.geo.layer import Layer
 from nds3d_hub.geo.survey import covered_cells
 

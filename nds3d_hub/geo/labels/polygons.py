@@ -1,12 +1,10 @@
 """Polygons as a layer of class numbers."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-import geopandas as gpd
 import numpy as np
 import pandas as pd
 import shapely
@@ -17,15 +15,13 @@ from rasterio.features import rasterize
 from nds3d_hub.classes import BUILDING, meaning, tidy
 from nds3d_hub.errors import InputError
 from nds3d_hub.geo.grid import Floats, Grid, moved
-from nds3d_hub.geo.labels.columns import class_column
-from nds3d_hub.geo.labels.vector_files import Layers, is_vector, polygon_layers
-from nds3d_hub.geo.labels.vectors import in_pixels, read_polygons
+from nds3d_hub.geo.labels.columns import row_classes
+from nds3d_hub.geo.labels.names import Legend
+from nds3d_hub.geo.labels.vector_files import choose_layers
+from nds3d_hub.geo.labels.vectors import Shapes, in_pixels, read_area, read_layer, read_near
 from nds3d_hub.geo.layer import LabelSource, Layer
+from nds3d_hub.geo.locations import is_path
 from nds3d_hub.spec import NO_DATA
-
-logger = logging.getLogger(__name__)
-
-Shapes = NDArray[np.object_]
 
 
 def _moved(shapes: Shapes, transform: Affine) -> Shapes:
@@ -91,8 +87,8 @@ class Bounded:
         return values
 
 
-def _on(image: Layer, features: gpd.GeoDataFrame, name: str) -> gpd.GeoDataFrame:
-    shapes = features.geometry.to_numpy()
+def _on(image: Layer, shapes: Shapes, name: str) -> NDArray[np.intp]:
+    """Which of the shapes reach into the image."""
     tiles = np.array(image.outlines(image.grid))
     own, other = shapely.STRtree(tiles).query(shapes, "intersects")
     inside = np.unique(own[~shapely.touches(shapes[own], tiles[other])])
@@ -101,77 +97,88 @@ def _on(image: Layer, features: gpd.GeoDataFrame, name: str) -> gpd.GeoDataFrame
             f"The polygons of {name} and {image.name} do not overlap. Check that they show the "
             "same place, and that each has the right CRS."
         )
-    return features.iloc[inside]
+    return np.asarray(inside)
 
 
 def open_area(source: Any, image: Layer) -> Polygons:
     """Where labels are complete: a vector file, a GeoDataFrame, or ``all`` for the whole image."""
-    name = "labelled_area"
-    if isinstance(source, str) and source.lower() == "all":
-        features = gpd.GeoDataFrame(geometry=image.outlines(image.grid))
-    elif isinstance(source, gpd.GeoDataFrame | gpd.GeoSeries):
-        features = in_pixels(source, image.grid)
-    elif not is_vector(source):
-        raise InputError(
-            "labelled_area is all, one file of polygons such as a GeoPackage, or a GeoDataFrame."
-        )
+    name = str(source) if is_path(source) else "labelled_area"
+    if name.lower() == "all":
+        shapes = np.array(image.outlines(image.grid))
     else:
-        path = Path(source).expanduser()
-        others, areas = polygon_layers(path)
-        if len(areas or others) > 1:
-            raise InputError(
-                f"{path} has the layers {', '.join(areas or others)}. Name one of them "
-                "labelled_area, or save it in a file of its own."
-            )
-        (layer,) = (areas or others).values()
-        name, features = str(path), read_polygons(layer, image.grid)
-    shapes = _on(image, features, name).geometry.to_numpy()
+        shapes, _ = in_pixels(read_area(source), image.grid)
+    shapes = shapes[_on(image, shapes, name)]
     return Polygons(shapes, np.zeros(len(shapes)), image.grid, name)
 
 
-def _chosen_layers(path: Path, wanted: Sequence[str]) -> Layers:
-    layers, areas = polygon_layers(path)
-    if not wanted and len(layers or areas) == 1:
-        return layers or areas
-    by_name = {tidy(name): (name, layer) for name, layer in (layers | areas).items()}
-    if wanted and all(tidy(name) in by_name for name in wanted):
-        return dict(by_name[tidy(name)] for name in wanted)
-    raise InputError(
-        f"{path} has polygons in the layers {', '.join(layers | areas)}. Choose one with --layer, "
-        "or several with commas if each is a class."
-    )
+class Drawn(NamedTuple):
+    """The polygons on an image, in its pixels.
+
+    Attributes:
+        classes: Of each polygon, or NaN for one that is no label.
+        name: For messages.
+        how: How the classes were found, without any folder's name.
+    """
+
+    shapes: Shapes
+    classes: pd.Series
+    name: str
+    how: str
+
+
+def _read(
+    source: Any, grid: Grid, layers: list[str], column: str | None, legend: Legend
+) -> list[Drawn]:
+    """Each chosen layer of one file or GeoDataFrame."""
+    if is_path(source):
+        chosen = choose_layers(source, layers, ", or several with commas if each is a class")
+        if all(layer.empty for layer in chosen.values()):
+            raise InputError(f"{source} holds no polygons.")
+        frames = {title: read_near(layer, grid) for title, layer in chosen.items()}
+        name = str(source)
+    else:
+        chosen, frames, name = {}, {"labels": read_layer(source)}, "labels"
+    found = []
+    for title, frame in frames.items():
+        frame = frame.reset_index(drop=True)
+        shapes, rows = in_pixels(frame, grid)
+        table = pd.DataFrame(frame.drop(columns=frame.active_geometry_name)).loc[np.unique(rows)]
+        rest = (legend.get(tidy(title)) or tidy(title)) if len(frames) > 1 else BUILDING
+        classes, how = row_classes(table, column if len(table) else None, legend, name, rest)
+        garbled = [
+            each for each in classes.dropna().unique() if each not in (rest, *legend.values())
+        ]
+        if title in chosen and chosen[title].lacks_cpg and not "".join(garbled).isascii():
+            raise InputError(
+                f"{name} has class names that are not ASCII, and no .cpg file that says how they "
+                "are encoded. Put one beside the .shp, with UTF-8 or 1252 in it."
+            )
+        kept = np.isin(rows, classes.index)
+        found.append(Drawn(shapes[kept], classes.loc[rows[kept]], name, how))
+    return found
 
 
 def open_polygons(
-    sources: Sequence[Any], image: Layer, layers: Sequence[str], column: str | None
-) -> tuple[Shapes, pd.Series, str]:
-    """The polygons on an image, the class of each, and a name for messages."""
-    tables, names = [], []
-    for source in sources:
-        if isinstance(source, gpd.GeoDataFrame | gpd.GeoSeries):
-            names.append("labels")
-            read = {"labels": in_pixels(source, image.grid)}
-        else:
-            path = Path(source).expanduser()
-            names.append(str(path))
-            chosen = _chosen_layers(path, layers)
-            read = {name: read_polygons(layer, image.grid) for name, layer in chosen.items()}
-        for layer, features in read.items():
-            classes = class_column(features, column, names[-1]) if len(features) else None
-            if classes is None:
-                classes = tidy(layer) if len(read) > 1 else BUILDING
-            tables.append(features[["geometry"]].assign(name=classes))
-    name = ", ".join(names)
-    features = _on(image, pd.concat(tables), name)
-    if missing := features["name"].isna().sum():
-        logger.warning("%d polygons of %s have no class, and stay unlabelled.", missing, name)
+    sources: Sequence[Any], image: Layer, layers: list[str], column: str | None, legend: Legend
+) -> Drawn:
+    """The polygons of all files and layers that lie on an image."""
+    parts = [part for each in sources for part in _read(each, image.grid, layers, column, legend)]
+    name = ", ".join(dict.fromkeys(part.name for part in parts))
+    shapes = np.concatenate([part.shapes for part in parts])
+    inside = _on(image, shapes, name)
+    classes = pd.concat([part.classes for part in parts], ignore_index=True).iloc[inside]
     # Of "tree" and "trees", the commoner spelling stands for both.
-    spellings = features["name"].value_counts().index[::-1]
+    spellings = classes.value_counts().index[::-1]
     common = {meaning(spelling): spelling for spelling in spellings}
     if not 0 < len(common) < NO_DATA - 1:
         raise InputError(
             f"The polygons of {name} have {len(common)} classes. Name the column that holds the "
             "class with --class-column, or pass --class-column none for plain footprints."
         )
-    classes = features["name"].map({each: common[meaning(each)] for each in spellings})
-    return features.geometry.to_numpy(), classes, name
+    classes = classes.map({each: common[meaning(each)] for each in spellings})
+    files = [Path(each).name for each in sources if is_path(each)]
+    count = f"{len(inside):,} polygons" + (f" of {', '.join(files)}" if files else "")
+    how = "; ".join(dict.fromkeys(part.how for part in parts))
+    if blank := classes.isna().sum():
+        how += f"; {blank:,} without a class are no label"
+    return Drawn(shapes[inside], classes, name, f"{count}: {how}")

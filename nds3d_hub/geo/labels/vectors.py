@@ -1,16 +1,20 @@
-"""Polygons in any CRS and state, as valid ones in an image's pixels."""
+"""The one way to read a user's polygons, in any format, CRS and state."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import geopandas as gpd
 import numpy as np
-import pyogrio
 import pyproj
 import shapely
+from numpy.typing import NDArray
 
+from nds3d_hub.errors import InputError
 from nds3d_hub.geo.grid import Grid, moved
-from nds3d_hub.geo.labels.vector_files import VectorLayer, reading
+from nds3d_hub.geo.labels.vector_files import VectorLayer, area_layer, choose_layers
+from nds3d_hub.geo.locations import is_path
+
+Shapes = NDArray[np.object_]
 
 
 def _true_crs(crs: Any, bounds: Sequence[float] | None) -> pyproj.CRS | None:
@@ -22,38 +26,78 @@ def _true_crs(crs: Any, bounds: Sequence[float] | None) -> pyproj.CRS | None:
     return None if not_degrees or not (crs.is_geographic or crs.is_projected) else crs
 
 
-def read_polygons(layer: VectorLayer, grid: Grid) -> gpd.GeoDataFrame:
-    """The features of a layer that lie near ``grid``, as :func:`in_pixels` gives them."""
-    with reading(layer.path):
-        info = pyogrio.read_info(layer.address, layer=layer.name, force_total_bounds=True)
-        crs = _true_crs(info["crs"], info["total_bounds"])
-        xs, ys = grid.transform @ (
-            np.array([0, 1, 0, 1]) * grid.width,
-            np.array([0, 0, 1, 1]) * grid.height,
-        )
-        bounds = xs.min(), ys.min(), xs.max(), ys.max()
-        if crs and grid.crs:
-            to_file = pyproj.Transformer.from_crs(grid.crs.wkt, crs, always_xy=True)
-            bounds = to_file.transform_bounds(*bounds)
-        bbox = bounds if np.isfinite(bounds).all() and bounds[0] < bounds[2] else None
-        features = pyogrio.read_dataframe(layer.address, layer.name, bbox=bbox, on_invalid="fix")
-    return in_pixels(features, grid)
-
-
-def in_pixels(features: gpd.GeoDataFrame | gpd.GeoSeries, grid: Grid) -> gpd.GeoDataFrame:
-    """Valid single polygons, in the pixel coordinates of ``grid``. No CRS means the grid's."""
+def _as_frame(features: object) -> gpd.GeoDataFrame:
     if isinstance(features, gpd.GeoSeries):
         features = gpd.GeoDataFrame(geometry=features)
-    features = features[~shapely.is_missing(features.geometry) & ~features.geometry.is_empty]
-    if len(features) and grid.crs and _true_crs(features.crs, features.total_bounds):
-        features = features.to_crs(grid.crs.wkt)
-    shapes = shapely.force_2d(features.geometry.to_numpy())
-    shapes[~np.isfinite(shapely.bounds(shapes)).all(axis=1)] = None
-    shapes = shapely.transform(shapes, lambda points: moved(points, ~grid.transform))
+    if not isinstance(features, gpd.GeoDataFrame) or features.active_geometry_name is None:
+        raise InputError(
+            f"Polygons are a file such as a GeoPackage, or a GeoDataFrame with a geometry, and "
+            f"not this {type(features).__name__}."
+        )
+    if features.crs and not _true_crs(features.crs, features.total_bounds):
+        return features.set_crs(None, allow_override=True)
+    return features
+
+
+def read_layer(source: object, layer: str | None = None) -> gpd.GeoDataFrame:
+    """Every row and column of a file's layer or a GeoDataFrame, with its geometry as it is.
+
+    Args:
+        layer: Its name, for a file with several layers of polygons.
+
+    Returns:
+        A frame in the file's own CRS, or in none if the coordinates belie that.
+
+    Raises:
+        InputError: If the file cannot be read, holds no layer of polygons, or holds several.
+    """
+    if is_path(source):
+        (chosen,) = choose_layers(source, [layer] if layer else []).values()
+        source = chosen.read()
+    return _as_frame(source)
+
+
+def read_area(source: object) -> gpd.GeoDataFrame:
+    """As :func:`read_layer`, but of several layers it takes ``aoi`` or ``labelled_area``."""
+    return _as_frame(area_layer(source).read() if is_path(source) else source)
+
+
+def valid_polygons(frame: gpd.GeoDataFrame, crs: Any) -> Shapes:
+    """For each row a valid flat polygon or multipolygon in ``crs``, empty if it has no area.
+
+    Where either side has no CRS, the coordinates stay as they are.
+    """
+    geometry = frame.geometry.to_crs(crs) if crs and frame.crs else frame.geometry
+    shapes = shapely.force_2d(geometry.to_numpy())
+    shapes[~np.isfinite(shapely.bounds(shapes)).all(axis=1)] = shapely.Polygon()
     # The default method would make a hole of the ground where two parts of a shape overlap.
-    shapes = shapely.make_valid(shapes, method="structure", keep_collapsed=False)
-    collected, outer = shapely.get_parts(shapes, return_index=True)
-    parts, inner = shapely.get_parts(collected, return_index=True)
+    broken = ~shapely.is_valid(shapes)
+    shapes[broken] = shapely.make_valid(shapes[broken], method="structure", keep_collapsed=False)
+    areal = shapely.GeometryType.POLYGON, shapely.GeometryType.MULTIPOLYGON
+    for row in np.flatnonzero(~np.isin(shapely.get_type_id(shapes), areal)):
+        parts = shapely.get_parts(shapes[row])
+        parts = parts[shapely.area(parts) > 0]
+        shapes[row] = shapely.union_all(parts) if len(parts) else shapely.Polygon()
+    return np.asarray(shapes)
+
+
+def read_near(layer: VectorLayer, grid: Grid) -> gpd.GeoDataFrame:
+    """The rows of a layer, of which those far from ``grid`` may be left out."""
+    crs = _true_crs(*layer.extent())
+    columns, rows = np.array([0, 1, 0, 1]) * grid.width, np.array([0, 0, 1, 1]) * grid.height
+    xs, ys = grid.transform @ (columns, rows)
+    bounds = xs.min(), ys.min(), xs.max(), ys.max()
+    if crs and grid.crs:
+        to_file = pyproj.Transformer.from_crs(grid.crs.wkt, crs, always_xy=True)
+        bounds = to_file.transform_bounds(*bounds)
+    return _as_frame(
+        layer.read(bounds if np.isfinite(bounds).all() and bounds[0] < bounds[2] else None)
+    )
+
+
+def in_pixels(frame: gpd.GeoDataFrame, grid: Grid) -> tuple[Shapes, NDArray[np.intp]]:
+    """Valid single polygons in the pixel coordinates of ``grid``, and the row of each."""
+    shapes = valid_polygons(frame, grid.crs and grid.crs.wkt)
+    parts, rows = shapely.get_parts(shapes, return_index=True)
     kept = shapely.area(parts) > 0
-    columns = features.drop(columns=features.geometry.name).iloc[outer[inner][kept]]
-    return gpd.GeoDataFrame(columns.reset_index(drop=True), geometry=parts[kept])
+    return shapely.transform(parts[kept], lambda xy: moved(xy, ~grid.transform)), rows[kept]

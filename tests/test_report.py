@@ -6,7 +6,7 @@ import geopandas as gpd
 import numpy as np
 import pytest
 import shapely
-from builders import COLOURS, IRRG, LITE, ORIGIN, Affine, read, write
+from builders import COLOURS, IRRG, LITE, ORIGIN, Affine, read, untrained, write
 from PIL import Image
 
 import nds3d_hub
@@ -105,6 +105,28 @@ def test_pictures_show_only_the_channels_that_are_there(absent, colour, titles):
     if colour:
         pixels = composite(present(channels, bands)[0])
         assert (tuple(pixels[0, 0]), tuple(pixels[1, 0])) == (NO_DATA_GREY, colour)
+
+
+def test_the_report_of_a_model_that_takes_any_inputs(town, tmp_path):
+    bands = ("red", "green", "blue", "nir")
+    model = untrained(tmp_path / "model", "segnet-lite", bands=bands, optional=True)
+    metres = (town.dsm - town.dtm).clip(0)
+    metres[:, 150:] = np.nan
+    ndsm, image = write(tmp_path / "h.tif", metres), write(tmp_path / "i.tif", town.image[:3])
+
+    def pictures(**inputs):
+        files = {"out": "c.tif", "report": "r.html", "preview": "p.png"}
+        files = {name: tmp_path / file for name, file in files.items()}
+        nds3d_hub.predict(model, **inputs, **files, match_colours=False, overwrite=True)
+        return Page(files["report"]).pictures
+
+    both = pictures(image=image, bands=IRRG, ndsm=ndsm)
+    assert both["Image"].mean(axis=(0, 1)) == pytest.approx(town.image[:3].mean(axis=(1, 2)), abs=2)
+    assert abs(both["Height"][:, -60:].astype(int) - NO_DATA_GREY).max() < 3
+    assert both["Height"][:, :100].std(axis=(0, 1)).min() > 10
+    assert not (both["Classes"] == NO_DATA_GREY).all(axis=-1).any()
+    assert list(pictures(ndsm=ndsm)) == ["Height", "Classes"]
+    assert list(pictures(image=image, bands=IRRG)) == ["Image", "Classes"]
 
 
 def test_a_layer_that_is_too_large_keeps_its_changes_and_says_so(monkeypatch):

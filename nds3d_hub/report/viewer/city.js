@@ -31,7 +31,7 @@ class Faces {
 function extrude(feature, colour, walls, roofs) {
   const top = feature.height_m;
   for (const polygon of feature.polygons) {
-    const rings = polygon.map(ring => ring.map(([north, east]) => new THREE.Vector2(east, -north)));
+    const rings = polygon.map(ring => corners(ring).map(point => new THREE.Vector2(...point)));
     for (const ring of rings) {
       ring.forEach((a, number) => {
         const b = ring[(number + 1) % ring.length];

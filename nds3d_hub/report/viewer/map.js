@@ -1,7 +1,7 @@
 // The maps of a report. Users' text reaches the page only as textContent.
 
-// Zoom 0 shows a metre as one pixel.
-const NEAR_ZOOM = 0;
+// A polygon of fewer pixels is drawn as a speck.
+const SPECK_PX = 4;
 
 function element(tag, text, parent) {
   const made = document.createElement(tag);
@@ -9,23 +9,89 @@ function element(tag, text, parent) {
   return parent.appendChild(made);
 }
 
-/** A ring's steps as [north, east] in metres, which is Leaflet's order. */
-function corners(steps, unit_m) {
-  const points = [];
-  for (let i = 0, east = 0, south = 0; i < steps.length; i += 2) {
-    east += steps[i];
-    south += steps[i + 1];
-    points.push([-south * unit_m, east * unit_m]);
+/** Turn a ring's steps into metres east and south, in place, and widen the box round them. */
+function place(ring, unit_m, box) {
+  for (let i = 0, east = 0, south = 0; i < ring.length; i += 2) {
+    ring[i] = (east += ring[i]) * unit_m;
+    ring[i + 1] = (south += ring[i + 1]) * unit_m;
+    box[0] = Math.min(box[0], ring[i]);
+    box[1] = Math.min(box[1], ring[i + 1]);
+    box[2] = Math.max(box[2], ring[i]);
+    box[3] = Math.max(box[3], ring[i + 1]);
   }
-  return points;
 }
 
-function featuresOf(layer) {
-  return layer.rows.map(([key, polygons, height_m, cells]) => ({
-    layer, key, height_m, cells,
-    colour: layer.legend[key][1],
-    polygons: polygons.map(rings => rings.map(ring => corners(ring, layer.unit_m))),
-  }));
+function featuresOf(layer, number) {
+  return layer.rows.map(([key, polygons, height_m, cells]) => {
+    const box = [Infinity, Infinity, -Infinity, -Infinity];
+    polygons.forEach(rings => rings.forEach(ring => place(ring, layer.unit_m, box)));
+    const colour = layer.legend[key][1];
+    return { layer, key, polygons, height_m, cells, box, colour, onTop: number === 0 };
+  });
+}
+
+function pathOf(feature) {
+  const path = new Path2D();
+  for (const ring of feature.polygons.flat()) {
+    path.moveTo(ring[0], ring[1]);
+    for (let i = 2; i < ring.length; i += 2) path.lineTo(ring[i], ring[i + 1]);
+    path.closePath();
+  }
+  return path;
+}
+
+function meets({ box }, left, top, right, bottom) {
+  return box[0] <= right && box[1] <= bottom && box[2] >= left && box[3] >= top;
+}
+
+/** Polygons drawn into tiles. An object of Leaflet's for each would take seconds to make. */
+const Outlines = L.GridLayer.extend({
+  features: [],
+
+  createTile({ x, y, z }) {
+    const tile = document.createElement("canvas"), side_px = this.getTileSize().x;
+    tile.width = tile.height = Math.round(side_px * devicePixelRatio);
+    const pen = tile.getContext("2d"), pixel_m = 2 ** -z, side_m = side_px * pixel_m;
+    pen.scale(tile.width / side_m, tile.width / side_m);
+    pen.translate(-x * side_m, -y * side_m);
+    const reach = [x - 0.02, y - 0.02, x + 1.02, y + 1.02].map(edge => edge * side_m);
+    // Drawn last, the first rows of the first layer lie on top.
+    for (const each of this.features.filter(one => meets(one, ...reach)).reverse()) {
+      this.paint(pen, each, pixel_m);
+    }
+    return tile;
+  },
+
+  paint(pen, feature, pixel_m) {
+    const [left, top, right, bottom] = feature.box;
+    const across_px = Math.max(right - left, bottom - top) / pixel_m;
+    pen.fillStyle = pen.strokeStyle = feature.colour;
+    if (across_px < SPECK_PX) {
+      pen.fillRect(left, top, Math.max(right - left, pixel_m), Math.max(bottom - top, pixel_m));
+      return;
+    }
+    const path = pathOf(feature), near = across_px > 3 * SPECK_PX;
+    if (feature.onTop) {
+      pen.globalAlpha = near ? this.options.fillOpacity : 1;
+      pen.fill(path, "evenodd");
+      pen.globalAlpha = 1;
+    }
+    if (near) {
+      Object.assign(pen, { lineWidth: (feature.onTop ? 2 : 1) * pixel_m, lineJoin: "round" });
+      pen.stroke(path);
+    }
+  },
+
+  under({ lat, lng }) {
+    const pen = document.createElement("canvas").getContext("2d");
+    const near = this.features.filter(each => meets(each, lng, -lat, lng, -lat));
+    return near.find(each => pen.isPointInPath(pathOf(each), lng, -lat, "evenodd"));
+  },
+});
+
+/** Pairs of east and south. */
+function corners(ring) {
+  return Array.from({ length: ring.length / 2 }, (_, i) => ring.slice(2 * i, 2 * i + 2));
 }
 
 class Viewer {
@@ -72,31 +138,15 @@ class Viewer {
     const [width_m, height_m] = this.size_m;
     this.bounds = L.latLngBounds([-height_m, 0], [0, width_m]);
     this.map = L.map(this.part(".plan"), {
-      crs: L.CRS.Simple, preferCanvas: true, attributionControl: false,
+      crs: L.CRS.Simple, attributionControl: false, fadeAnimation: false,
       minZoom: -20, maxZoom: 6, zoomSnap: 0,
     });
     this.map.fitBounds(this.bounds, { padding: [8, 8] });
     this.map.setMinZoom(this.map.getZoom() - 2);
-    this.map.on("click", () => this.select(null));
-    this.map.on("zoomend", () => this.restyle());
     L.control.scale({ imperial: false }).addTo(this.map);
-    this.outlines = L.featureGroup().addTo(this.map);
-    this.outlines.on("click", event => this.select(event.propagatedFrom.options.source));
-  }
-
-  restyle() {
-    const near = this.map.getZoom() > NEAR_ZOOM;
-    if (near !== this.near) {
-      this.near = near;
-      this.outlines.eachLayer(each => each.setStyle(this.look(each.options.source)));
-    }
-  }
-
-  /** From afar a house is a speck of its colour, and from near by its roof shows through. */
-  look({ layer, colour }) {
-    if (layer !== this.layers[0]) return { color: colour, weight: 1, fillOpacity: 0 };
-    const fillOpacity = this.near && this.photographed ? 0.2 : 0.7;
-    return { color: colour, weight: this.near ? 2 : 1, fillOpacity };
+    const fillOpacity = this.photographed ? 0.2 : 0.7;
+    this.outlines = new Outlines({ minZoom: -20, fillOpacity, pane: "overlayPane" });
+    this.map.on("click", event => this.select(this.outlines.under(event.latlng)));
   }
 
   /** Without an image to turn to, the classes' colours would drown those of the polygons. */
@@ -118,13 +168,9 @@ class Viewer {
   }
 
   showFeatures() {
-    this.near = this.map.getZoom() > NEAR_ZOOM;
-    this.outlines.clearLayers();
-    // Drawn last, the first rows of the first layer lie on top and take the click.
-    for (const source of this.shown.reverse()) {
-      const options = { source, bubblingMouseEvents: false, ...this.look(source) };
-      this.outlines.addLayer(L.polygon(source.polygons, options));
-    }
+    this.outlines.features = this.shown;
+    // Leaflet's redraw() asks for tiles of a fractional zoom.
+    this.outlines.remove().addTo(this.map);
     this.dim();
     this.city?.build(this.shown);
   }
@@ -169,7 +215,8 @@ class Viewer {
     panel.hidden = !feature;
     if (!feature) return;
     const look = { color: "#00e5ff", weight: 4, fill: false, interactive: false };
-    this.outline = L.polygon(feature.polygons, look).addTo(this.map);
+    const northEast = ring => corners(ring).map(([east, south]) => [-south, east]);
+    this.outline = L.polygon(feature.polygons.map(rings => rings.map(northEast)), look).addTo(this.map);
     panel.querySelector("b").textContent = feature.layer.name;
     const table = panel.querySelector("tbody");
     table.replaceChildren();

@@ -16,6 +16,7 @@ from nds3d_hub.errors import InputError, MissingInputError
 from nds3d_hub.geo import files, handles
 from nds3d_hub.geo.blocks import BlockCache
 from nds3d_hub.geo.grid import Box
+from nds3d_hub.geo.integrity import stamp_of
 from nds3d_hub.geo.sources import Sources
 from nds3d_hub.spec import ABSENT, Inputs
 
@@ -89,7 +90,7 @@ def test_a_pickled_scene_borrows_copies_and_outlives_their_owner(copies, clean, 
 
 
 def test_copies_do_not_pile_up(copies, town, tmp_path, monkeypatch):
-    monkeypatch.setattr(handles, "MAX_COPIES_BYTES", 1)
+    monkeypatch.setattr(handles, "MAX_COPIES", 1)
     image = write(tmp_path / "i.tif", town.image[:3])
     with Sources(image, IRRG, ndsm=write(tmp_path / "h.tif", town.dsm - town.dtm)) as sources:
         np.testing.assert_array_equal(sources.scene().read().image[:3], town.image[:3])
@@ -114,9 +115,9 @@ def test_every_file_behind_a_vrt_is_known(town, tmp_path):
     (tmp_path / "outer.vrt").write_text(text)
     sources = Sources(tmp_path / "outer.vrt")
     assert set(sources.files) == set(tmp_path.iterdir())
-    before = sources.layers["image"][0].stamp
+    before = stamp_of(sources.locations["image"][0])
     write(inner, town.image[:3], worldfile="YES")
-    assert sources.layers["image"][0].stamp != before
+    assert stamp_of(sources.locations["image"][0]) != before
 
 
 def test_scenes_for_equal_inputs_share_their_work(clean):

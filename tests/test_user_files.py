@@ -127,7 +127,7 @@ def test_wide_strips_are_read_through_a_copy(mapped, expected, town, ndsm, tmp_p
     image = write(tmp_path / "i.tif", town.image[:3], mask=shown, edit=NAMED)
     height = write(tmp_path / "h.tif", ndsm * 2, edit={"scales": [0.5]})
     with Scene(image, ndsm=height).sources:
-        assert len(list(tmp_path.glob("nds3d-*/*.tif"))) == 2
+        assert len(list(tmp_path.glob("nds3d-*/*/*.tif"))) == 2
     classes = mapped(image=image, ndsm=height)
     np.testing.assert_array_equal(classes != 255, shown)
     assert (classes == expected).mean() > 0.995

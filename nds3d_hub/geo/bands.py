@@ -1,38 +1,16 @@
 """Which band of an image is which."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
 
+from nds3d_hub.band_names import KNOWN, RGB, canonical, parse_bands  # noqa: F401
 from nds3d_hub.errors import InputError
 from nds3d_hub.geo.files import RasterFile
 from nds3d_hub.geo.grid import Box, Floats
 
-RGB = ("red", "green", "blue")
-_NOT_COLOURS = ("alpha", "ndsm", "dsm", "dtm")
-_KNOWN = {*RGB, "nir", *_NOT_COLOURS}
-_ALIASES = {
-    **{"r": "red", "g": "green", "b": "blue", "a": "alpha"},
-    **dict.fromkeys(["ir", "infrared", "nearinfrared", "nearir"], "nir"),
-}
-
-
-def canonical(name: str) -> str:
-    """One spelling for ``Red``, ``R``, ``Band 4: Near-Infrared (842 nm)`` and the like."""
-    letters = re.sub(r"\bband|\d+\s*nm\b|[^a-z]", "", name.lower())
-    letters = _ALIASES.get(letters, letters) if len(letters) > 1 or len(name.strip()) == 1 else ""
-    return letters if letters in _KNOWN else name.strip().lower()
-
-
-def parse_bands(bands: str | Sequence[str]) -> tuple[str, ...]:
-    """Canonical names, from a list or from text with commas."""
-    return tuple(map(canonical, bands.split(",") if isinstance(bands, str) else bands))
-
-
-def colour_bands(names: Sequence[str]) -> tuple[str, ...]:
-    """The names of the bands that hold neither transparency nor height."""
-    return tuple(name for name in names if name not in _NOT_COLOURS)
+# The size of the clumps of light and shade in a crown.
+FOLIAGE_M = 0.5
 
 
 def _is_transparency(file: RasterFile, band: int) -> bool:
@@ -43,11 +21,16 @@ def _is_transparency(file: RasterFile, band: int) -> bool:
     return bool(np.isin(values, (0, 255, 65535)).mean() > 0.9)
 
 
+def _tags_were_set(tags: tuple[str, ...]) -> bool:
+    """Red, green, blue and then nothing is GDAL's default, which it gives to false colour too."""
+    return len({*RGB, "nir"} & set(tags)) >= 3 and (tags[:3] != RGB or "nir" in tags)
+
+
 def name_bands(file: RasterFile, given: Sequence[str] | None) -> tuple[str, ...]:
     """A name for each band of the file. It is empty where neither the user nor the file says."""
     described = tuple(canonical(text or "") for text in file.descriptions)
     last = file.count - 1
-    unclaimed = len(given) == last if given else described[last] not in _KNOWN - {"alpha"}
+    unclaimed = len(given) == last if given else described[last] not in KNOWN - {"alpha"}
     tagged = file.tags[last] == "alpha" or described[last] == "alpha"
     alpha = ("alpha",) if unclaimed and tagged and _is_transparency(file, last) else ()
     count = file.count - len(alpha)
@@ -58,13 +41,13 @@ def name_bands(file: RasterFile, given: Sequence[str] | None) -> tuple[str, ...]
                 "band in the file's order; one that no model uses may have any name."
             )
         names = tuple(given)
-    elif _KNOWN & set(described[:count]):
+    elif KNOWN & set(described[:count]):
         names = described[:count]
-    elif set(file.tags[:count]) <= _KNOWN - {"alpha"} and file.tags[:count] != RGB:
-        names = file.tags[:count]  # Red, green, blue is GDAL's default, and says nothing.
+    elif _tags_were_set(file.tags[:count]):
+        names = tuple(tag if tag in KNOWN - {"alpha"} else "" for tag in file.tags[:count])
     else:
         names = ("",) * count
-    for name in _KNOWN:
+    for name in KNOWN:
         if names.count(name) > 1:
             raise InputError(f"Two bands of {file.path} are named {name}. Name each with --bands.")
     return names + alpha
@@ -83,18 +66,22 @@ def ask_for_bands(file: RasterFile, count: int, reason: str = "") -> InputError:
     )
 
 
-def looks_like_false_colour(pixels: Floats) -> bool:
-    """Whether the first of three bands (3 x N) looks like near infrared.
+def looks_like_false_colour(pixels: Floats, gsd_m: float) -> bool:
+    """Whether the first of three bands (3 x N, row after row, 0 to 255) looks like near infrared.
 
-    Plants are then red and hardly anything is green, and the first band goes its own way while
-    the visible two move together. Red roofs and red soil alone do not give this pattern.
+    Plants are then crimson, and none are green. Tiles, rust and soil are orange, and what is
+    crimson in true colour, such as a running track, is smooth where foliage is rough.
     """
     first, second, third = pixels
-    red = np.mean(
-        (first > 1.15 * np.maximum(second, third)) & (first - second > 2 * (second - third))
-    )
-    green = np.mean(second > 1.2 * np.maximum(first, third))
+    crimson = (first > 1.25 * third) & (first > third + 12) & (third >= second)
+    green = np.mean((second >= first) & (second > 1.15 * third) & (second > third + 8))
+    lag = max(1, round(FOLIAGE_M / gsd_m))
+    rough = np.abs(first[lag:] - first[:-lag]) > 0.1 * first[lag:]
+    foliage = np.count_nonzero(crimson[lag:] & crimson[:-lag] & rough) / len(first)
+    if foliage > 0.012 + 0.2 * green:
+        return True
+    # Without trees in leaf: infrared goes its own way, while two visible bands move together.
     with np.errstate(invalid="ignore", divide="ignore"):
         unlike = 1 - np.asarray(np.corrcoef(pixels))
-    apart = unlike[0, 1] / (unlike[1, 2] + 1e-4)
-    return bool(red > 2 * green and ((apart > 4 and red > 0.01) or (apart > 1.2 and red > 0.1)))
+    pink = np.mean((first > 1.1 * third) & (first > third + 8) & (third >= second))
+    return bool(unlike[0, 1] > 8 * (unlike[1, 2] + 1e-4) and pink > 0.02 + green)

@@ -1,16 +1,22 @@
 """Image and height on one grid, as the channels of a model's input."""
 
 import logging
+import math
+from typing import NamedTuple
 
 import numpy as np
 import shapely
 
 from nds3d_hub.errors import InputError
 from nds3d_hub.geo import colour
+from nds3d_hub.geo.area import Area
 from nds3d_hub.geo.blocks import BlockCache, Blocks
-from nds3d_hub.geo.grid import Box, Flags, Floats, Grid
+from nds3d_hub.geo.grid import Box, Flags, Floats
 from nds3d_hub.geo.heights import Heights
+from nds3d_hub.geo.imagery import Picked
 from nds3d_hub.geo.layer import Layer
+from nds3d_hub.geo.scale import Scale
+from nds3d_hub.geo.stacks import refuse_stacks
 from nds3d_hub.geo.survey import check_size, survey
 from nds3d_hub.spec import Inputs
 
@@ -21,99 +27,140 @@ BLOCK_PX = 512
 MAX_COARSENESS, MAX_OPTIONAL_COARSENESS = 4, 5
 # National surface models come in up to this size, and still show houses.
 USUAL_HEIGHT_GSD_M = 2.5
+# Two files of one height differ by less.
+SAME_HEIGHT_M = 1.0
+SMALL_PX = 2048**2
+# The flags of a block's last channel. Unbroken is an image without a hole of even one own pixel.
+_IMAGE, _HEIGHT, _UNBROKEN = 1, 2, 4
+
+
+class Window(NamedTuple):
+    """Channels x rows x columns, and where the image and the height have data.
+
+    Attributes:
+        unbroken: Whether the image has data in all of its own pixels there.
+    """
+
+    values: Floats
+    has_image: Flags
+    has_height: Flags
+    unbroken: bool
 
 
 class Channels:
     """The pixels of a scene for one kind of input, before colour matching.
 
     Args:
-        image: The image's layer, and the name of each of its channels.
         heights: A layer in metres for each of ``ndsm``, ``dsm`` and ``dtm`` that is used.
 
     Attributes:
         lead: The layer whose ground is the scene's: the image, or else the surface.
         bands: Those bands of ``inputs`` that the image has.
         histogram: Of each band of ``inputs``. It is empty for one that is absent.
+        cells: The squares that were sampled, and in which ``lead`` has data.
+        missing_share: Of the ground within its files, that on which it has none.
     """
 
     def __init__(
         self,
         inputs: Inputs,
-        image: tuple[Layer, tuple[str, ...]] | None,
+        picked: Picked | None,
         heights: dict[str, Layer],
+        area: Area | None,
         check_roles: bool,
         max_side_px: int,
     ) -> None:
-        self.inputs = inputs
-        self.image, self.bands = image or (None, ())
+        self.inputs, self.picked, self.area = inputs, picked, area
+        self.image, self.bands = (picked.layer, picked.bands) if picked else (None, ())
         self.lead = self.image or heights.get("ndsm") or heights["dsm"]
+        if area and not self.image:
+            self.lead = self.lead.within(area)
         self.grid = self.lead.grid.upright(inputs.gsd_m)
         self._check_sharpness(heights)
         check_size(self.lead, self.grid, max_side_px)
+        if self.image and self.bands:
+            refuse_stacks(self.image)
         for layer in heights.values():
+            refuse_stacks(layer, SAME_HEIGHT_M)
             if (share := self.overlap(layer)) < 0.95 and check_roles:
                 logger.warning("%s covers %.0f %% of %s.", layer.name, 100 * share, self.lead.name)
-        sample = survey(self.lead, self.grid)
+
+        self._blocks = Blocks(self.grid.box, BLOCK_PX, inputs.channels + 1)
+        # The sample of a small scene is all of it, and should not be read twice.
+        small = self.image and not area and math.prod(self.grid.shape) <= SMALL_PX
+        self._sampled = Blocks(self.grid.box, BLOCK_PX, self.lead.channels + 1) if small else None
+        sample = survey(self.lead, self.grid, read=self._read_cell if small else None)
         if not sample.cells:
             raise InputError(f"{self.lead.name} holds no data: every pixel is nodata.")
+        self.cells, self.missing_share = sample.cells, sample.missing_share
         self.heights = None
         if inputs.height and heights:
             self.heights = Heights(
                 heights, inputs.height, inputs.terrain, self.grid, sample, check_roles
             )
-
         self._numbers = [inputs.bands.index(name) for name in self.bands]
-        self._to_255 = 1.0
         self.histogram = colour.empty_histogram(len(inputs.bands))
         if self.bands:
-            if self.lead.files[0].dtype != "uint8":
-                self._to_255 = 255 / colour.full_scale(sample.pixels)
-            counts = colour.histogram(sample.pixels * self._to_255, sample.weight)
+            counts = colour.histogram(self._to_255(sample.pixels), sample.weight)
             self.histogram[self._numbers] = counts
-        self._blocks = Blocks(self.grid.box, BLOCK_PX, inputs.channels + 1)
 
     def overlap(self, layer: Layer) -> float:
         """The share of the scene that a layer's files cover. None at all is refused."""
         ground = shapely.union_all(self.lead.outlines(self.grid))
         shared = ground.intersection(shapely.union_all(layer.outlines(self.grid))).area
         if shared < 1:
+            where = " in the area of interest" if self.area else ""
             raise InputError(
-                f"{layer.name} and {self.lead.name} do not overlap. Check that they show the "
-                "same place, and that each has the right CRS."
+                f"{layer.name} and {self.lead.name} do not overlap{where}. Check that they show "
+                "the same place, and that each has the right CRS."
             )
         return float(shared / ground.area)
 
-    def read(self, box: Box, cache: BlockCache) -> tuple[Floats, Flags, Flags]:
-        """The channels in a window of ``grid``, where the image has data, and where the height has.
-
-        Without an image, or without a height, that one has data nowhere.
-        """
+    def read(self, box: Box, cache: BlockCache) -> Window:
+        """A window of ``grid``. Past its edges the values are NaN."""
         values = self._blocks.read(box, self._read_block, cache)
-        state = values[-1]
-        return values[:-1], (state == 1) | (state == 3), state >= 2
+        flags = np.fmax(values[-1], 0).astype(np.uint8)
+        unbroken = bool(flags.min(initial=_UNBROKEN) >= _UNBROKEN)
+        return Window(values[:-1], flags & _IMAGE > 0, flags & _HEIGHT > 0, unbroken)
 
     def _read_block(self, box: Box) -> Floats:
-        """The channels, and one more with 1 for image, 2 for height, and 3 for both."""
         grid = self.grid.cut(box)
         values = np.zeros((self.inputs.channels + 1, *box.shape), np.float32)
+        if self.area and not self.area.mask(grid).any():
+            return values
         if self.image:
-            stored = self.image.read(grid)
-            values[-1] = seen = ~np.isnan(stored[0])
-            for number, band in zip(self._numbers, stored, strict=False):
-                np.multiply(band, self._to_255, out=values[number], where=seen)
+            read = (
+                self._sampled.read(box, self._read_image)
+                if self._sampled
+                else self._read_image(box)
+            )
+            bands = self._to_255(read[: len(self.bands)])
+            values[self._numbers] = bands if read[-1].all() else np.nan_to_num(bands)
+            values[-1] = read[-1]
         wanted_alone = not self.image or self.inputs.optional or self.inputs.height == "sdsm"
         if self.heights and (wanted_alone or values[-1].any()):
             values[-2], known = self.heights.read(box)
-            values[-1] += 2 * (self.height_on(grid) & (known | self._fills_wide_holes))
+            fills = self.image is not None and not self.inputs.optional
+            values[-1] += np.float32(_HEIGHT) * (self.heights.covers(grid) & (known | fills))
         return values
 
-    @property
-    def _fills_wide_holes(self) -> bool:
-        return self.image is not None and not self.inputs.optional
+    def _read_image(self, box: Box) -> Floats:
+        """The image's stored values, and its flags as one more channel."""
+        stored, unbroken = self.lead.read_and_check(self.grid.cut(box))
+        flags = ~np.isnan(stored[:1]) * np.float32(_IMAGE + _UNBROKEN * unbroken)
+        return np.concatenate([stored, flags])
 
-    def height_on(self, grid: Grid) -> Flags:
-        """Where the height is known, on any grid."""
-        return self.heights.covers(grid) if self.heights else np.zeros(grid.shape, bool)
+    def _read_cell(self, cell: Box) -> Floats:
+        assert self._sampled is not None
+        return self._sampled.read(cell, self._read_image)[:-1]
+
+    def _to_255(self, bands: Floats) -> Floats:
+        """Scale the image's stored values in place."""
+        for band, scale in zip(bands, self.picked.scales if self.picked else (), strict=True):
+            if scale != Scale():
+                band -= scale.black
+                band *= scale.gain
+        return bands
 
     def _check_sharpness(self, heights: dict[str, Layer]) -> None:
         if not self.inputs.gsd_m:

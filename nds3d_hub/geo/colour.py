@@ -22,16 +22,8 @@ BURNT_OUT = 250
 
 _BINS_PER_LEVEL = 8
 _BINS = 384 * _BINS_PER_LEVEL
-_FULL_SCALES = (1, 255, 1023, 2047, 4095, 10000, 16383, 65535)
 
 Histogram = NDArray[np.float64]
-
-
-def full_scale(pixels: Floats) -> float:
-    """The value that stands for white in imagery that is not 8-bit: reflectance, 12 bits, ..."""
-    painted = (pixels == pixels.max()).all(axis=0)  # A white border, at the limit of the format.
-    top = float(np.percentile(pixels if painted.all() else pixels[:, ~painted], 99.5))
-    return next((scale for scale in _FULL_SCALES if top <= 1.2 * scale), top)
 
 
 def empty_histogram(bands: int) -> Histogram:

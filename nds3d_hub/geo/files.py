@@ -1,27 +1,26 @@
 """A raster file: what its header says, and its stored values."""
 
-import hashlib
+import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from functools import cached_property, lru_cache, partial
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-import pyproj
 import rasterio
 import rasterio.shutil
-from affine import Affine
 from numpy.typing import NDArray
 from rasterio.crs import CRS
 from rasterio.enums import MaskFlags
 
-from nds3d_hub.errors import InputError
+from nds3d_hub.errors import InputError, OutputError
+from nds3d_hub.geo.georeferencing import PIXEL_COORDINATES, georeferencing, grid_of
 from nds3d_hub.geo.grid import Box, Flags, Floats, Grid
 from nds3d_hub.geo.handles import Handles
 from nds3d_hub.geo.locations import Location, Source, is_path, list_files
-from nds3d_hub.geo.opening import GDAL_CACHE_BYTES, opened, reading
+from nds3d_hub.geo.opening import GDAL_CACHE_BYTES, GDAL_ERRORS, opened, reading
 from nds3d_hub.outputs import PathLike
 
 __all__ = [
@@ -35,9 +34,27 @@ __all__ = [
     "opened",
 ]
 
-PIXEL_COORDINATES = Affine(1, 0, 0, 0, -1, 0)
 # Wider strips outgrow GDAL's cache, and every window would decode them anew.
 MAX_STRIP_BYTES = 24_000
+# In an archive, a step back means unpacking again. A smaller file stays in GDAL's cache.
+MAX_PACKED_BYTES = 32 * 2**20
+# GDAL repeats a request that is refused for a while, but not one that breaks off.
+REMOTE_ATTEMPTS = 3
+_TILED = "tiled.tif"
+
+
+class Copy(NamedTuple):
+    """A temporary GeoTIFF that is read in a file's place.
+
+    Attributes:
+        key: Tells its folder from the other temporary ones.
+        write: Fills that folder, on the first read.
+        name: The GeoTIFF's path within it.
+    """
+
+    key: str
+    write: Callable[[Path], None]
+    name: str
 
 
 @dataclass(frozen=True)
@@ -49,65 +66,76 @@ class RasterFile:
         crs: The CRS as the file gives it.
         tags: Each band's colour interpretation.
         masked: Whether the file has a mask of its own, apart from nodata and alpha.
+        indexes: The bands of the file on disk that this one has, counted from 1.
+        corner: The row and column of the file on disk at which this one starts.
         handles: Keeps the file open between reads. Without one, each read opens and closes it.
-        derive: Writes a tiled GeoTIFF on ``grid`` that is read in the file's place. It runs on the
-            first read, and needs ``handles``.
-        key: Tells that GeoTIFF from the others of ``handles``.
     """
 
     path: Location
     grid: Grid
     georeferenced: bool
     crs: CRS | None
-    dtype: str
+    dtypes: tuple[str, ...]
     descriptions: tuple[str | None, ...]
     tags: tuple[str, ...]
     units: tuple[str | None, ...]
     scales: tuple[float, ...]
     offsets: tuple[float, ...]
-    nodata: float | None
+    nodatas: tuple[float | None, ...]
     masked: bool
+    indexes: tuple[int, ...]
+    corner: tuple[int, int] = (0, 0)
     handles: Handles | None = field(default=None, compare=False)
-    derive: Callable[[Path], None] | None = field(default=None, compare=False)
-    key: str = ""
+    copy: Copy | None = field(default=None, compare=False, repr=False)
 
     @property
     def count(self) -> int:
         return len(self.tags)
 
-    @cached_property
-    def parts(self) -> tuple[Path, ...]:
-        """Every local file that it is read from: itself, its sidecars, and what a VRT names."""
-        return tuple(dict.fromkeys(_parts(self.path, set())))
+    @property
+    def dtype(self) -> str:
+        return self.dtypes[0]
 
     @property
-    def stamp(self) -> str:
-        """Changes when any of its parts does, and not when its folder is moved."""
-        sizes = [(status.st_size, status.st_mtime_ns) for status in map(Path.stat, self.parts)]
-        header = self.grid.transform[:6], self.grid.shape, self.crs and self.crs.wkt, self.nodata
-        return hashlib.sha256(repr((sizes, header, self.scales)).encode()).hexdigest()[:32]
+    def nodata(self) -> float | None:
+        return self.nodatas[0]
 
-    @contextmanager
-    def dataset(self) -> Iterator[rasterio.DatasetReader]:
-        """Yield the open file that holds the pixels."""
-        if self.handles is None:
-            with opened(self.path) as file:
-                yield file
-        elif self.derive is None:
-            with reading(self.path), self.handles.dataset(self.path.address) as file:
-                yield file
-        else:
-            with (
-                reading(self.path),
-                self.handles.derived(self.key, self.derive) as copy,
-                self.handles.dataset(str(copy)) as file,
-            ):
-                yield file
+    def only(self, band: int) -> "RasterFile":
+        """One band as a file of its own. In a VRT, each has its own type and nodata."""
+        names = "dtypes", "descriptions", "tags", "units", "scales", "offsets", "nodatas", "indexes"
+        return replace(self, **{name: getattr(self, name)[band : band + 1] for name in names})
+
+    def cropped(self, box: Box) -> "RasterFile":
+        """A window as a file of its own. Nothing else of it is read."""
+        if box == self.grid.box:
+            return self
+        rows, columns = box.shape
+        # Strips are decoded again for about every 512 columns, which may be less than all once.
+        small = rows * max(columns / 512, 1) < self.grid.height
+        copy = None if small and self.copy and self.copy.name == _TILED else self.copy
+        corner = self.corner[0] + box.top, self.corner[1] + box.left
+        return replace(self, grid=self.grid.cut(box), corner=corner, copy=copy)
 
     def read(self, bands: Sequence[int], box: Box) -> NDArray[Any]:
         """Stored values. Bands count from 0."""
-        with self.dataset() as file:
-            return np.asarray(file.read([band + 1 for band in bands], window=box.ranges))
+        if len({self.dtypes[band] for band in bands}) > 1:
+            return np.concatenate([self.read([band], box) for band in bands])
+        indexes = [self.indexes[band] for band in bands]
+        return self._fetch(lambda file: file.read(indexes, window=self._window(box)))
+
+    def thinned(self, bands: Sequence[int], shape: tuple[int, int]) -> NDArray[Any]:
+        """Stored values at so many evenly spread places, from an overview if there is one."""
+        window = self._window(self.grid.box)
+
+        def read(file: rasterio.DatasetReader) -> NDArray[Any]:
+            return np.stack(
+                [file.read(self.indexes[band], window=window, out_shape=shape) for band in bands]
+            )
+
+        indexes = [self.indexes[band] for band in bands]
+        if len({self.dtypes[band] for band in bands}) > 1:
+            return self._fetch(read)
+        return self._fetch(lambda f: f.read(indexes, window=window, out_shape=(len(bands), *shape)))
 
     def numbers(self, box: Box) -> Floats:
         """The first band, with NaN where it is nodata or hidden."""
@@ -119,8 +147,9 @@ class RasterFile:
         """Where the file's own mask hides pixels."""
         if not self.masked:
             return np.zeros(box.shape, bool)
-        with self.dataset() as file:
-            return np.asarray(file.read_masks(1, window=box.ranges) == 0)
+        return np.asarray(
+            self._fetch(lambda file: file.read_masks(1, window=self._window(box))) == 0
+        )
 
     def is_nodata(self, stored: NDArray[Any]) -> Flags:
         if self.nodata is None:
@@ -128,34 +157,35 @@ class RasterFile:
         with np.errstate(over="ignore"):
             return np.asarray(stored == self.nodata)
 
+    def _window(self, box: Box) -> tuple[tuple[int, int], tuple[int, int]]:
+        top, left = self.corner
+        return box.clipped(self.grid.box).relative_to(Box(-top, -left, 0, 0)).ranges
 
-@lru_cache(maxsize=32)
-def _horizontal(wkt: str) -> tuple[CRS | None, float]:
-    crs = pyproj.CRS(wkt).to_2d()
-    if crs.is_projected or crs.is_geographic:
-        return CRS.from_wkt(crs.to_wkt()), 1.0
-    return None, crs.axis_info[0].unit_conversion_factor if crs.axis_info else 1.0
+    def _fetch(self, read: Callable[[rasterio.DatasetReader], NDArray[Any]]) -> NDArray[Any]:
+        attempts = 1 if self.path.local else REMOTE_ATTEMPTS
+        while True:
+            try:
+                with self._dataset() as file:
+                    return np.asarray(read(file))
+            except InputError:
+                if not (attempts := attempts - 1):
+                    raise
 
-
-def _parts(location: Location, seen: set[str]) -> Iterator[Path]:
-    seen.add(location.address)
-    if location.local:
-        yield location.local
-    try:
-        with opened(location) as file:
-            named, nests = file.files, file.driver == "VRT"
-    except InputError:  # A sidecar, or a point cloud.
-        return
-    for path in map(Path, named):
-        if str(path) not in seen and path.is_file():
-            yield from _parts(Location.of(path), seen) if nests else [path]
-
-
-def _write_tiled(location: Location, target: Path) -> None:
-    with opened(location) as file:
-        options = {"tiled": True, "compress": "zstd", "zstd_level": 1, "bigtiff": "yes"}
-        with rasterio.Env(GDAL_PAM_ENABLED=False, GDAL_TIFF_INTERNAL_MASK=True):
-            rasterio.shutil.copy(file, target, "GTiff", **options)
+    @contextmanager
+    def _dataset(self) -> Iterator[rasterio.DatasetReader]:
+        if self.handles is None:
+            with opened(self.path) as file:
+                yield file
+        elif self.copy is None:
+            with reading(self.path), self.handles.dataset(self.path.address) as file:
+                yield file
+        else:
+            with (
+                reading(self.path),
+                self.handles.temporary(self.copy.key, self.copy.write) as folder,
+                self.handles.dataset(str(folder / self.copy.name)) as file,
+            ):
+                yield file
 
 
 def describe(path: PathLike | Location, handles: Handles | None = None) -> RasterFile:
@@ -164,26 +194,64 @@ def describe(path: PathLike | Location, handles: Handles | None = None) -> Raste
     with reading(location), handles.dataset(location.address) if handles else opened(path) as file:
         if not file.count or file.transform.is_degenerate or "complex" in file.dtypes[0]:
             raise InputError(f"{location} holds no plain raster. Save its layer as a GeoTIFF.")
-        georeferenced = not file.transform.is_identity
-        crs = file.crs if file.crs and georeferenced else None
-        horizontal, unit_m = _horizontal(crs.wkt) if crs else (None, 1.0)
-        transform = file.transform if georeferenced else PIXEL_COORDINATES
-        row_bytes = file.width * file.count * np.dtype(file.dtypes[0]).itemsize
-        wide_strips = file.block_shapes[0][1] == file.width and row_bytes > MAX_STRIP_BYTES
+        transform, crs = georeferencing(location, file)
+        flags = file.mask_flag_enums[0]
         return RasterFile(
             path=location,
-            grid=Grid(horizontal, transform, file.height, file.width, unit_m),
-            georeferenced=georeferenced,
+            grid=grid_of(crs, transform or PIXEL_COORDINATES, file.shape),
+            georeferenced=transform is not None,
             crs=crs,
-            dtype=file.dtypes[0],
-            descriptions=file.descriptions,
+            dtypes=file.dtypes,
+            descriptions=_texts(file, "descriptions"),
             tags=tuple(tag.name for tag in file.colorinterp),
-            units=file.units,
+            units=_texts(file, "units"),
             scales=file.scales,
             offsets=file.offsets,
-            nodata=file.nodata,
-            masked=file.mask_flag_enums[0] == [MaskFlags.per_dataset],
+            nodatas=file.nodatavals,
+            # GDAL's NODATA_VALUES, one colour for no data, is such a mask too.
+            masked=MaskFlags.per_dataset in flags and MaskFlags.alpha not in flags,
+            indexes=file.indexes,
             handles=handles,
-            derive=partial(_write_tiled, location) if wide_strips else None,
-            key=location.address,
+            copy=_tiled_copy(location, file),
         )
+
+
+def _texts(file: rasterio.DatasetReader, name: str) -> tuple[str | None, ...]:
+    try:
+        return tuple(getattr(file, name))
+    except UnicodeDecodeError:  # Older programs write Latin-1, in which no name of ours differs.
+        return (None,) * int(file.count)
+
+
+def _tiled_copy(location: Location, file: rasterio.DatasetReader) -> Copy | None:
+    row_bytes = file.width * file.count * np.dtype(file.dtypes[0]).itemsize
+    wide_strips = file.block_shapes[0][1] == file.width and row_bytes > MAX_STRIP_BYTES
+    if wide_strips or (location.packed and row_bytes * file.height > MAX_PACKED_BYTES):
+        return Copy(location.address, partial(_write_tiled, location), _TILED)
+    return None
+
+
+def _write_tiled(location: Location, folder: Path) -> None:
+    options = {"tiled": True, "compress": "zstd", "zstd_level": 1, "bigtiff": "yes"}
+    with opened(location) as file:
+        try:
+            with rasterio.Env(GDAL_TIFF_INTERNAL_MASK=True):
+                rasterio.shutil.copy(file, folder / _TILED, "GTiff", **options)
+            # GDAL does not report every write that fails, but then the last block is missing.
+            with opened(folder / _TILED) as copy:
+                copy.read(window=Box(file.height - 1, file.width - 1, *file.shape).ranges)
+        except (*GDAL_ERRORS, InputError):
+            read_through(file)  # If it is the file that is at fault, this says so.
+            raise OutputError(
+                f"{location} is read through a tiled copy, which the temporary folder "
+                f"{tempfile.gettempdir()} has no room for. Make room, or set TMPDIR to another."
+            ) from None
+
+
+def read_through(file: rasterio.DatasetReader) -> None:
+    """Decode every pixel."""
+    rows = max(1, 2**22 // file.width)
+    for top in range(0, file.height, rows):
+        window = Box(top, 0, min(top + rows, file.height), file.width).ranges
+        for dtype in set(file.dtypes):
+            file.read([n for n in file.indexes if file.dtypes[n - 1] == dtype], window=window)

@@ -19,7 +19,7 @@ from nds3d_hub.errors import OutputError
 from nds3d_hub.geo.opening import open_dataset
 
 MAX_IDLE = 32
-MAX_COPIES_BYTES = 16 * 2**30
+MAX_COPIES = 32
 # A process may open only so many files, 256 on macOS. Past this many owners with idle files, the
 # one that has waited longest closes its own, and opens them again when it next reads.
 MAX_ACTIVE_OWNERS = 4
@@ -35,29 +35,27 @@ class _Holdings:
         self.turns: dict[Path, threading.Lock] = defaultdict(threading.Lock)
         # Both from the least to the most recently used.
         self.idle: list[tuple[str, rasterio.DatasetReader]] = []
-        self.copy_bytes: dict[Path, int] = {}
         self.readers: Counter[Path] = Counter()
 
-    def close_idle(self, keep: int = 0, address: str | None = None) -> None:
+    def close_idle(self, keep: int = 0, within: Path | None = None) -> None:
         with self.lock:
-            chosen = [each for each in self.idle if address in (None, each[0])]
+            chosen = [each for each in self.idle if each[0].startswith(str(within or ""))]
             for each in chosen[: max(len(chosen) - keep, 0)]:
                 self.idle.remove(each)
                 each[1].close()
 
     def evict_copies(self) -> None:
         with self.lock:
-            for path in [path for path in self.copy_bytes if not self.readers[path]]:
-                if sum(self.copy_bytes.values()) > MAX_COPIES_BYTES:
-                    self.close_idle(address=str(path))
-                    del self.copy_bytes[path]
-                    path.unlink(missing_ok=True)
+            for folder, readers in list(self.readers.items())[:-MAX_COPIES]:
+                if not readers:
+                    self.close_idle(within=folder)
+                    shutil.rmtree(folder, ignore_errors=True)
+                    del self.readers[folder]
 
     def release(self) -> None:
         if self.process == os.getpid():  # A forked worker must leave its parent's files alone.
             with self.lock:
                 self.close_idle()
-                self.copy_bytes.clear()
                 shutil.rmtree(self.folder, ignore_errors=True)
 
 
@@ -128,47 +126,39 @@ class Handles:
         _mark_active(own)
 
     @contextmanager
-    def derived(self, key: str, write: Callable[[Path], None]) -> Iterator[Path]:
-        """Lend the temporary GeoTIFF of this key, which ``write`` makes if it is not there."""
-        name = hashlib.sha256(os.fsencode(key)).hexdigest()[:32] + ".tif"
+    def temporary(self, key: str, write: Callable[[Path], None]) -> Iterator[Path]:
+        """Lend the temporary folder of this key, which ``write`` fills if it is not there."""
+        name = hashlib.sha256(os.fsencode(key)).hexdigest()[:32]
         own = self._own
         if lent := [folder / name for folder in self._lenders if (folder / name).exists()]:
             yield lent[0]
             return
-        path = own.folder / name
+        folder = own.folder / name
         with own.lock:
-            own.readers[path] += 1
-            turn = own.turns[path]
+            own.readers[folder] = own.readers.pop(folder, 0) + 1
+            turn = own.turns[folder]
         try:
             with turn:
-                if not path.exists():
-                    _write_whole(path, write)
-            with own.lock:
-                own.copy_bytes[path] = own.copy_bytes.pop(path, None) or path.stat().st_size
-            own.evict_copies()
-            yield path
+                if not folder.exists():
+                    own.evict_copies()
+                    _fill(folder, write)
+            yield folder
         finally:
             with own.lock:
-                own.readers[path] -= 1
+                own.readers[folder] -= 1
 
 
-def _write_whole(path: Path, write: Callable[[Path], None]) -> None:
-    draft = path.with_suffix(".draft.tif")
+def _fill(folder: Path, write: Callable[[Path], None]) -> None:
+    draft = folder.with_suffix(".draft")
     try:
-        for folder in (path.parent.parent, path.parent):
-            folder.mkdir(mode=0o700, exist_ok=True)
-    except OSError as error:
-        raise no_room(error) from error
-    try:
+        for each in (folder.parent.parent, folder.parent, draft):
+            each.mkdir(mode=0o700, exist_ok=True)
         write(draft)
-        draft.replace(path)
+        draft.rename(folder)
+    except OSError as error:
+        raise OutputError(
+            f"The temporary folder {tempfile.gettempdir()} cannot be written: "
+            f"{error.strerror or error}. Make room there, or set TMPDIR to another folder."
+        ) from error
     finally:
-        draft.unlink(missing_ok=True)
-
-
-def no_room(error: BaseException) -> OutputError:
-    """The refusal for a temporary copy that cannot be written."""
-    return OutputError(
-        f"The temporary folder {tempfile.gettempdir()} is full, or cannot be written "
-        f"({error.__cause__ or error}). Make room there, or set TMPDIR to another folder."
-    )
+        shutil.rmtree(draft, ignore_errors=True)

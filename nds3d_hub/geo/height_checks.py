@@ -72,8 +72,6 @@ def check_pair(dsm: Layer, dtm: Layer, above_m: Floats) -> None:
             f"The DSM {dsm.name} lies below the DTM {dtm.name}. Are the two swapped, or in "
             "different vertical datums?"
         )
-    if dsm.name == dtm.name:
-        raise InputError(f"{dsm.name} is given as both DSM and DTM. Leave the DTM out.")
     if low_m > 2 * MAX_GROUND_M:
         raise InputError(
             f"The DSM {dsm.name} lies {low_m:.0f} m or more above the DTM {dtm.name} nearly "

@@ -2,20 +2,40 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
+from nds3d_hub.band_names import RGB, colour_bands
 from nds3d_hub.errors import InputError, MissingInputError
+from nds3d_hub.geo.area import Area
 from nds3d_hub.geo.bands import (
-    RGB,
     ask_for_bands,
-    colour_bands,
     looks_like_false_colour,
     name_bands,
 )
+from nds3d_hub.geo.collars import Collars
 from nds3d_hub.geo.decode import ImageDecoder, Names
 from nds3d_hub.geo.files import RasterFile
+from nds3d_hub.geo.grid import Floats
 from nds3d_hub.geo.layer import Layer
+from nds3d_hub.geo.scale import Scale, Scales, measure_scales
 from nds3d_hub.geo.survey import check_size, survey
 from nds3d_hub.spec import Inputs
+
+# Enough stored pixels to tell the kind of colours and their scale, and those kept for the latter.
+GLANCE_CELLS, SCALE_SAMPLE_PX = 64, 50_000
+
+
+class Picked(NamedTuple):
+    """Some bands of an image. With none, the layer has one channel that says where there is data.
+
+    Attributes:
+        assumed: Whether neither the user nor the files have named them.
+    """
+
+    layer: Layer
+    bands: tuple[str, ...]
+    scales: tuple[Scale, ...]
+    assumed: bool
 
 
 class Imagery:
@@ -26,9 +46,14 @@ class Imagery:
     """
 
     def __init__(
-        self, files: list[RasterFile], given: Sequence[str] | None, max_side_px: int
+        self,
+        files: list[RasterFile],
+        given: Sequence[str] | None,
+        max_side_px: int,
+        area: Area | None,
+        scales: Scales | None,
     ) -> None:
-        self.files, self.max_side_px = files, max_side_px
+        self.files, self._max_side_px, self._area, self._scales = files, max_side_px, area, scales
         self.names = {file.path: name_bands(file, given) for file in files}
         for file in files:
             if not colour_bands(self.names[file.path]):
@@ -38,39 +63,45 @@ class Imagery:
                     f"{files[0].path} is {files[0].dtype} but {file.path} is {file.dtype}. The "
                     "tiles of one image must be stored alike."
                 )
-        self._unnamed = [file for file in files if not any(colour_bands(self.names[file.path]))]
+        self._unnamed = [file for file in files if _is_unnamed(self.names[file.path])]
+        self._collars = Collars(files)
 
     @property
     def bands(self) -> tuple[str, ...]:
         """The bands that every tile holds."""
-        return _common(self._completed)
+        first, *others = self._completed.values()
+        return tuple(n for n in colour_bands(first) if n and all(n in each for each in others))
 
-    @property
-    def named_bands(self) -> tuple[str, ...]:
-        """Those of them that are known without a look at the pixels."""
-        return _common(self.names)
+    @cached_property
+    def deep_sample(self) -> dict[str, Floats]:
+        """Stored values of the bands that are not 8-bit, as bands x N by data type."""
+        if all(dtype == "uint8" for dtype in self.files[0].dtypes):
+            return {}
+        dtypes = {name: self._dtype(name) for name in self.bands}
+        if not (deep := [name for name in self.bands if dtypes[name] != "uint8"]):
+            return {}
+        pixels = _thinned(self._glance(self.files, self._completed, tuple(deep)))
+        kinds = {dtypes[name] for name in deep}
+        return {kind: pixels[[dtypes[name] == kind for name in deep]] for kind in kinds}
 
     def find(self, name: str) -> list[tuple[RasterFile, int]]:
         """The files that have a band of this name, each with its number."""
         holding = [file for file in self.files if name in self.names[file.path]]
-        return [(file, self.names[file.path].index(name)) for file in holding]
+        pairs = [(file, self.names[file.path].index(name)) for file in holding]
+        return [(file, n) if _is_uniform(file) else (file.only(n), 0) for file, n in pairs]
 
-    def open(self, inputs: Inputs, has_height: bool) -> tuple[Layer, tuple[str, ...]]:
-        """The layer of the bands that are wanted and there, and their names.
-
-        With no band wanted the layer has one channel, which only says where there is data.
-        """
+    def pick(self, inputs: Inputs, has_height: bool) -> Picked:
+        """The bands of ``inputs``. Of optional ones, those that are there."""
         if not inputs.bands:
-            return Layer(self.files, ImageDecoder(self.names, ()), 1), ()
+            return Picked(self._layer(self.files, self.names, ()), (), (), False)
         others = [name for name in inputs.bands if name not in RGB]
-        if self._unnamed and others and not inputs.optional:
-            count = len(colour_bands(self.names[self._unnamed[0].path]))
-            raise ask_for_bands(
-                self._unnamed[0], count, f", and the model needs {', '.join(others)}"
-            )
+        for file in () if inputs.optional else self._unnamed:
+            if lacking := [name for name in others if name not in self.names[file.path]]:
+                count = len(colour_bands(self.names[file.path]))
+                raise ask_for_bands(file, count, f", and the model needs {', '.join(lacking)}")
         wanted = inputs.bands
         if inputs.optional:
-            wanted = tuple(name for name in wanted if name in self.bands) or wanted
+            wanted = tuple(filter(self.bands.__contains__, wanted)) or wanted
         for file in self.files:
             held = tuple(filter(None, colour_bands(self._completed[file.path])))
             if missing := [name for name in wanted if name not in held]:
@@ -81,7 +112,23 @@ class Imagery:
                     held,
                     has_height,
                 )
-        return Layer(self.files, ImageDecoder(self._completed, wanted), len(wanted)), wanted
+        if self._scales is None:
+            self._scales = measure_scales([self.deep_sample])
+        scales = tuple(self._scales.get(self._dtype(name), Scale()) for name in wanted)
+        layer = self._layer(self.files, self._completed, wanted)
+        return Picked(layer, wanted, scales, bool(self._unnamed))
+
+    def _dtype(self, name: str) -> str:
+        return self.files[0].dtypes[self._completed[self.files[0].path].index(name)]
+
+    def _layer(self, files: list[RasterFile], names: Names, wanted: tuple[str, ...]) -> Layer:
+        decode = ImageDecoder(names, wanted, self._collars)
+        return Layer(files, decode, max(len(wanted), 1), self._area)
+
+    def _glance(self, files: list[RasterFile], names: Names, wanted: tuple[str, ...]) -> Floats:
+        layer = self._layer(files, names, wanted)
+        check_size(layer, layer.grid, self._max_side_px)
+        return survey(layer, layer.grid, GLANCE_CELLS, nearest=True).pixels
 
     @cached_property
     def _completed(self) -> Names:
@@ -89,17 +136,25 @@ class Imagery:
         if not self._unnamed:
             return self.names
         for file in self._unnamed:
-            if (count := len(colour_bands(self.names[file.path]))) != 3:
-                raise ask_for_bands(file, count)
+            if self.names[file.path][:3] != ("",) * 3 or "" in self.names[file.path][3:]:
+                raise ask_for_bands(file, len(colour_bands(self.names[file.path])))
         assumed = {file.path: RGB + self.names[file.path][3:] for file in self._unnamed}
-        layer = Layer(self._unnamed, ImageDecoder(assumed, RGB), 3)
-        check_size(layer, layer.grid, self.max_side_px)
-        pixels = survey(layer, layer.grid).pixels
-        if pixels.size and looks_like_false_colour(pixels):
+        pixels = self._glance(self._unnamed, assumed, RGB)
+        if pixels.size and (dtype := self._unnamed[0].dtype) != "uint8":
+            scale = measure_scales([{dtype: _thinned(pixels)}])[dtype]
+            pixels = (pixels - scale.black) * scale.gain
+        if pixels.size and looks_like_false_colour(pixels, self._unnamed[0].grid.gsd_m):
             raise ask_for_bands(self._unnamed[0], 3, ", and they look like false colour")
         return {**self.names, **assumed}
 
 
-def _common(names: Names) -> tuple[str, ...]:
-    first, *others = names.values()
-    return tuple(n for n in colour_bands(first) if n and all(n in each for each in others))
+def _thinned(pixels: Floats) -> Floats:
+    return pixels[:, :: pixels.shape[1] // SCALE_SAMPLE_PX + 1]
+
+
+def _is_unnamed(names: tuple[str, ...]) -> bool:
+    return "" in names and not set(RGB) & set(names)
+
+
+def _is_uniform(file: RasterFile) -> bool:
+    return len(set(file.dtypes)) == len(set(map(str, file.nodatas))) == 1

@@ -5,8 +5,8 @@ from typing import Protocol, runtime_checkable
 
 import numpy as np
 import shapely
-from rasterio.features import geometry_mask
 
+from nds3d_hub.geo.area import Area, burnt
 from nds3d_hub.geo.files import RasterFile
 from nds3d_hub.geo.grid import Box, Flags, Floats, Grid
 from nds3d_hub.geo.resample import resample
@@ -39,11 +39,17 @@ def _fill_gaps(target: Floats, values: Floats) -> None:
 class Layer:
     """A mosaic of files. Where they overlap, the first that has data wins.
 
+    Args:
+        area: The ground that counts as the layer's. What lies beside it can still be read.
+
     Attributes:
         grid: The first file's grid, extended over all files.
     """
 
-    def __init__(self, files: Sequence[RasterFile], decode: Decoder, channels: int) -> None:
+    def __init__(
+        self, files: Sequence[RasterFile], decode: Decoder, channels: int, area: Area | None = None
+    ) -> None:
+        self.area = area
         self.files = files
         self.decode = decode
         self.channels = channels
@@ -51,10 +57,13 @@ class Layer:
         # that their borders leave no seam. A sheet's frame is the grid of its first file.
         self._frames: list[Grid] = []
         self._places = [self._join(file) for file in files]
+        self._extents: dict[int, Box] = {}
+        for sheet, place in self._places:
+            self._extents[sheet] = Box.spanning([place, self._extents.get(sheet, place)])
         frame = files[0].grid
         boxes = (file.grid.aligned_box(frame) or file.grid.box_in(frame) for file in files)
         self.grid = frame.cut(Box.spanning(boxes))
-        self._index = shapely.STRtree(self.outlines(self.grid))
+        self._index = shapely.STRtree([file.grid.outline(self.grid) for file in files])
 
     def _join(self, file: RasterFile) -> tuple[int, Box]:
         for number, frame in enumerate(self._frames):
@@ -74,9 +83,16 @@ class Layer:
         more = f" and {len(self.files) - 1} more" if len(self.files) > 1 else ""
         return self.files[0].path.name + more
 
+    def within(self, area: Area) -> "Layer":
+        """The same layer, cut to an area."""
+        return Layer(area.crop(list(self.files)), self.decode, self.channels, area)
+
     def outlines(self, frame: Grid) -> list[shapely.Polygon]:
-        """Each file's outline, in the pixel coordinates of ``frame``."""
-        return [file.grid.outline(frame) for file in self.files]
+        """Each file's outline within the area, in the pixel coordinates of ``frame``."""
+        outlines = [file.grid.outline(frame) for file in self.files]
+        if self.area is None:
+            return outlines
+        return list(shapely.intersection(outlines, self.area.outline(frame)))
 
     def files_near(self, grid: Grid, margin_px: int = 0) -> list[int]:
         """The numbers of the files that reach into ``grid``."""
@@ -84,16 +100,21 @@ class Layer:
         return sorted(self._index.query(outline).tolist())
 
     def covers(self, grid: Grid) -> Flags:
-        """Where ``grid`` lies within the files, whether they have data there or not."""
+        """Where ``grid`` lies within the files and the area, whether there is data or not."""
         outlines = [self.files[number].grid.outline(grid) for number in self.files_near(grid)]
-        if not outlines:
-            return np.zeros(grid.shape, bool)
-        return np.asarray(geometry_mask(outlines, grid.shape, (1, 0, 0, 0, 1, 0), invert=True))
+        covered = burnt(shapely.union_all(outlines), grid)
+        return covered & self.area.mask(grid) if self.area else covered
 
     def read(self, grid: Grid, nearest: bool = False) -> Floats:
         """The layer on ``grid``, with NaN where it has no data."""
-        if len(self._frames) == 1 and (box := grid.aligned_box(self._frames[0])):
-            return self._paste(0, box)
+        return self.read_and_check(grid, nearest)[0]
+
+    def read_and_check(self, grid: Grid, nearest: bool = False) -> tuple[Floats, bool]:
+        """Also whether it is sure that none of the layer's own pixels under ``grid`` is a hole."""
+        unbroken = len(self._frames) == 1
+        if unbroken and (box := grid.aligned_box(self._frames[0])):
+            values = self._paste(0, box)
+            return values, not np.isnan(values[0]).any()
         result = np.full((self.channels, *grid.shape), np.nan, np.float32)
         near = self.files_near(grid)
         for sheet in dict.fromkeys(self._places[number][0] for number in near):
@@ -105,22 +126,28 @@ class Layer:
             pixels = grid.outline(frame).envelope.area / (grid.height * grid.width)
             for part in grid.box.tiles(max(1, int((MAX_READ_PX / pixels) ** 0.5))):
                 target = grid.cut(part)
-                box = target.box_in(frame).grown(2)
+                box = target.box_in(frame).grown(2).clipped(self._extents[sheet])
+                if box.empty:
+                    continue
                 values = self._paste(sheet, box)
-                if not np.isnan(values[0]).all():
+                holes = np.isnan(values[0])
+                unbroken &= not holes.any()
+                if not holes.all():
                     values = resample(values, frame.cut(box), target, nearest)
                     _fill_gaps(result[:, *part.within(grid.box)], values)
-        return result
+        return result, unbroken
 
     def _paste(self, sheet: int, box: Box) -> Floats:
         near = [0] if len(self.files) == 1 else self.files_near(self._frames[sheet].cut(box))
+        if len(near) == 1 and self._places[near[0]][0] == sheet:
+            place = self._places[near[0]][1]
+            if box.clipped(place) == box:
+                return self.decode(self.files[near[0]], box.relative_to(place))
         values = np.full((self.channels, *box.shape), np.nan, np.float32)
         for number in near:
             own_sheet, place = self._places[number]
             part = box.clipped(place)
             if own_sheet == sheet and not part.empty:
                 decoded = self.decode(self.files[number], part.relative_to(place))
-                if part == box and len(near) == 1:
-                    return decoded
                 _fill_gaps(values[:, *part.within(box)], decoded)
         return values

@@ -1,6 +1,8 @@
 """Where a raster lies, and which rasters a user's argument stands for."""
 
 import os
+import re
+import zipfile
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
@@ -9,8 +11,21 @@ from typing import TypeGuard
 from nds3d_hub.errors import InputError
 from nds3d_hub.outputs import PathLike
 
-SUFFIXES = {".tif", ".tiff", ".jp2", ".jpg", ".jpeg", ".png", ".img"}
-SUFFIXES |= {".asc", ".xyz", ".flt", ".bil"}
+# What counts as a tile in a folder or a zip. GDAL's wheels cannot read the last two, which is
+# better said than passed over.
+SUFFIXES = {".tif", ".tiff", ".jp2", ".j2k", ".jpg", ".jpeg", ".png", ".img", ".asc", ".xyz"}
+SUFFIXES |= {".flt", ".bil", ".bip", ".bsq", ".las", ".laz", ".ecw", ".sid"}
+_FILE_SYSTEMS = {"s3": "/vsis3/", "gs": "/vsigs/", "az": "/vsiaz/"}
+_GDAL_PREFIXES = {"/vsicurl/": ""} | {gdal: f"{own}://" for own, gdal in _FILE_SYSTEMS.items()}
+# A URL that has passed through a Path has lost a slash.
+_URL = re.compile(r"(https?|s3|gs|az):[/\\]+(.+)", re.IGNORECASE | re.DOTALL)
+_USER = re.compile(r"(?<=://)[^/\s]*@")
+_QUERY = re.compile(r"(://[^\s?#]*)[?#]\S*")
+
+
+def without_credentials(text: str) -> str:
+    """Drop the user, the password and the query of each URL in a text."""
+    return _QUERY.sub(r"\1", _USER.sub("", text))
 
 
 @dataclass(frozen=True)
@@ -20,20 +35,33 @@ class Location:
     Attributes:
         shown: How messages name it.
         address: What GDAL opens.
-        local: The file on disk that holds it, if there is one.
+        local: The file on disk that holds it. None for a URL.
+        alias: The stem of a tile that was made from the file, and has no name of its own.
     """
 
     shown: str
     address: str = field(repr=False)
     local: Path | None
+    alias: str = ""
 
     @classmethod
     def of(cls, path: "PathLike | Location") -> "Location":
         if isinstance(path, Location):
             return path
+        if url := _as_url(path):
+            scheme, rest = url[1].lower(), url[2]
+            address = _FILE_SYSTEMS.get(scheme, f"/vsicurl/{scheme}://") + rest.replace(" ", "%20")
+            shown = without_credentials(f"{scheme}://{rest.partition('?')[0]}")
+            if scheme in _FILE_SYSTEMS:
+                address = _FILE_SYSTEMS[scheme] + rest
+            return cls(shown, f"/vsizip/{{{address}}}" if _is_zip(shown) else address, None)
         file = Path(path).expanduser()
         # A cluster's workers have other working directories.
-        return cls(str(file), str(file.absolute()), file.absolute())
+        whole = file.absolute()
+        unpacking = "/vsigzip/" if file.suffix.lower() == ".gz" else ""
+        return cls(
+            os.fsencode(file).decode(errors="backslashreplace"), f"{unpacking}{whole}", whole
+        )
 
     def __str__(self) -> str:
         return self.shown
@@ -44,11 +72,16 @@ class Location:
 
     @property
     def stem(self) -> str:
-        return PurePosixPath(self.name).stem
+        return self.alias or PurePosixPath(self.name.removesuffix(".gz")).stem
 
     @property
     def suffix(self) -> str:
         return PurePosixPath(self.name).suffix
+
+    @property
+    def packed(self) -> bool:
+        """Whether it lies in an archive, which is read best from its start to its end."""
+        return self.address.startswith(("/vsizip/", "/vsigzip/"))
 
 
 Source = PathLike | Location | Sequence[PathLike | Location]
@@ -59,12 +92,28 @@ def is_path(source: object) -> TypeGuard[PathLike]:
 
 
 def list_files(source: Source) -> list[Location]:
-    """The files that a path, a folder of tiles or a list of either stands for."""
+    """The files that a path, a URL, a zip, a folder of tiles or a list of these stands for."""
     items = source if isinstance(source, Iterable) and not is_path(source) else [source]
     found = [location for item in items for location in _expanded(item)]
     if not found:
         raise InputError("An input is an empty list. Give a file, files or a folder of tiles.")
     return list({location.address: location for location in found}.values())
+
+
+def _as_url(path: PathLike) -> re.Match[str] | None:
+    text = os.fspath(path)
+    for gdal, own in _GDAL_PREFIXES.items():
+        text = own + text.removeprefix(gdal) if text.startswith(gdal) else text
+    return _URL.fullmatch(text)
+
+
+def _is_zip(name: str) -> bool:
+    return name.lower().endswith(".zip")
+
+
+def _is_tile(name: str) -> bool:
+    path = PurePosixPath(name.lower().removesuffix(".gz"))
+    return path.suffix in SUFFIXES and not path.name.startswith(".")
 
 
 def _expanded(item: object) -> list[Location]:
@@ -75,16 +124,55 @@ def _expanded(item: object) -> list[Location]:
             f"An input is of type {type(item).__name__}. Give the path of a raster file or of "
             "a folder of tiles, or a list of such paths."
         )
-    path = Path(item).expanduser()
-    if not path.exists():
-        raise InputError(f"{path} does not exist.")
-    if not path.is_dir():
-        return [Location.of(path)]
-    tiles = [
-        Location.of(tile)
-        for tile in sorted(path.iterdir())
-        if tile.suffix.lower() in SUFFIXES and not tile.name.startswith(".")
-    ]
+    location = Location.of(item)
+    if location.local is None:
+        return [location]
+    try:
+        tiles = _on_disk(Path(item).expanduser())
+    except FileNotFoundError:
+        raise InputError(without_credentials(f"{_as_given(item)} does not exist.")) from None
+    except OSError as error:
+        raise InputError(f"{location} cannot be read: {error.strerror or error}.") from error
     if not tiles:
-        raise InputError(f"{path} holds no raster ({', '.join(sorted(SUFFIXES))}).")
+        raise InputError(f"{location} holds no raster ({', '.join(sorted(SUFFIXES))}).")
     return tiles
+
+
+def _as_given(path: PathLike) -> str:
+    return os.fsencode(path).decode(errors="backslashreplace")
+
+
+def _on_disk(path: Path) -> list[Location]:
+    if path.is_file():
+        return _members(path) if _is_zip(path.name) else [Location.of(path)]
+    if archive := next(
+        (each for each in path.parents if _is_zip(each.name) and each.is_file()), None
+    ):
+        inner = path.relative_to(archive).as_posix()
+        return _members(archive, inner)
+    entries = [entry for entry in sorted(path.iterdir()) if not entry.name.startswith(".")]
+    if any(entry.name.lower() == "hdr.adf" for entry in entries):  # An ArcInfo grid is a folder.
+        return [Location.of(path)]
+    tiles = [Location.of(entry) for entry in entries if _is_tile(entry.name)]
+    # Surveys hand out a zip for each tile. Once unpacked, the zips are often still there.
+    unpacked = {tile.name for tile in tiles}
+    zipped = (each for entry in entries if _is_zip(entry.name) for each in _members(entry))
+    return tiles + [member for member in zipped if member.name not in unpacked]
+
+
+def _members(archive: Path, inner: str = "") -> list[Location]:
+    """The tiles of a zip: all of them, those in one of its folders, or the one that is named."""
+    whole = Location.of(archive)
+    try:
+        with zipfile.ZipFile(archive) as file:
+            names = sorted(file.namelist())
+    except zipfile.BadZipFile:
+        return [whole]  # Opening it says what is wrong, and a folder job goes on without it.
+    below = f"{inner}/" if inner else ""
+    chosen = (
+        [inner] if inner in names else [n for n in names if n.startswith(below) and _is_tile(n)]
+    )
+    return [
+        Location(f"{whole}/{name}", f"/vsizip/{{{whole.address}}}/{name}", whole.local)
+        for name in chosen
+    ]

@@ -5,23 +5,36 @@ from dataclasses import replace
 
 import numpy as np
 import shapely
+from rasterio.crs import CRS
 
 from nds3d_hub.errors import InputError, StackedError
 from nds3d_hub.geo.files import RasterFile
+from nds3d_hub.geo.georeferencing import PIXEL_COORDINATES, grid_of
 
 MIN_GSD_M = 0.001
 
 
-def place(layers: dict[str, list[RasterFile]], gsd_m: float | None) -> dict[str, list[RasterFile]]:
+def place(
+    layers: dict[str, list[RasterFile]], gsd_m: float | None, given_crs: CRS | None = None
+) -> dict[str, list[RasterFile]]:
     """Complete the grids of a scene's files from one another and from ``gsd_m``.
 
-    The first layer leads. A file without a CRS takes that of the others, and a file without
-    georeferencing takes the grid of a file of its size.
+    The first layer leads. A file without a CRS takes ``given_crs`` or that of the others, and a
+    file without georeferencing takes the grid of a file of its size.
     """
+    if given_crs:
+        layers = {
+            role: [_in_crs(file, given_crs) for file in each] for role, each in layers.items()
+        }
     for files in layers.values():
         _refuse_stacks(files)
     everything = [file for files in layers.values() for file in files]
     anchor = next((file for file in everything if file.georeferenced), everything[0])
+    if not anchor.georeferenced and given_crs:
+        raise InputError(
+            f"{anchor.path} has no coordinates, which a CRS alone cannot give it. Georeference it, "
+            "for example with a world file, or leave crs out."
+        )
     if not anchor.georeferenced and gsd_m is None:
         raise InputError(
             f"{anchor.path} has no pixel size. Give it in metres, for example --gsd 0.2"
@@ -43,6 +56,23 @@ def place(layers: dict[str, list[RasterFile]], gsd_m: float | None) -> dict[str,
     lead = placed(everything[0], anchor.grid.unit_m)
     unit_m = _unit_m(lead, gsd_m)
     return {role: [placed(file, unit_m) for file in files] for role, files in layers.items()}
+
+
+def refuse_other_crs(layers: dict[str, list[RasterFile]], crs: CRS) -> None:
+    """A CRS that no file lacks and none has was meant for something else."""
+    files = [file for each in layers.values() for file in each if file.georeferenced]
+    given = grid_of(crs, PIXEL_COORDINATES, (1, 1))
+    if files and not any(file.grid.shares_crs(given) for file in files):
+        raise InputError(
+            f"{files[0].path} has a CRS of its own, which is not the one that crs names. Leave "
+            "crs out: it is for files without one, and the map keeps the CRS of the image."
+        )
+
+
+def _in_crs(file: RasterFile, crs: CRS) -> RasterFile:
+    if file.grid.crs or not file.georeferenced:
+        return file
+    return replace(file, crs=crs, grid=grid_of(crs, file.grid.transform, file.grid.shape))
 
 
 def _unit_m(lead: RasterFile, gsd_m: float | None) -> float:

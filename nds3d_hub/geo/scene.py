@@ -1,6 +1,6 @@
 """The one way from raster files to a model's input."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,11 +14,14 @@ from nds3d_hub.geo.channels import BLOCK_PX
 from nds3d_hub.geo.files import RasterFile
 from nds3d_hub.geo.grid import Box, Flags, Floats, Grid, Labels
 from nds3d_hub.geo.layer import Decoder, LabelSource, Layer
+from nds3d_hub.geo.like import Like, inputs_of
 from nds3d_hub.geo.locations import Source
+from nds3d_hub.geo.reading import reading_of
 from nds3d_hub.geo.resample import resample
 from nds3d_hub.geo.sources import Sources
+from nds3d_hub.geo.stacks import refuse_stacks
 from nds3d_hub.geo.survey import MAX_SIDE_PX
-from nds3d_hub.spec import ABSENT, NO_DATA, Inputs
+from nds3d_hub.spec import ABSENT, NO_DATA
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,7 @@ class Patch:
     Attributes:
         image: Channels x rows x columns: bands from 0 to 255, then height in metres. Never NaN.
             Optional inputs are ``ABSENT`` wherever the files lack them.
-        valid: Where the scene has data. Elsewhere bands and an nDSM that are not optional are 0.
+        valid: Where the scene has data. In holes, bands and an nDSM that are not optional are 0.
     """
 
     image: Floats
@@ -59,9 +62,10 @@ class Scene:
             do not say.
         crs: The CRS of files that do not say, such as ``EPSG:28992``.
         aoi: Read only this ground: polygons, or the bounds xmin, ymin, xmax, ymax.
-        like: What to give, usually ``model.spec``. By default all bands and the nDSM, with the
-            files' own colours and resolution.
+        like: What to give: a model, its name or its spec. By default all bands and the nDSM,
+            with the files' own colours and resolution.
         match_colours: Whether to match the bands to the reference colours of ``like``.
+        only: For optional inputs, the bands and ``height`` to give. The others are absent.
         check_roles: Whether to refuse heights that are not what they are given as.
         max_side_px: A larger scene is refused.
 
@@ -70,6 +74,7 @@ class Scene:
         source_grid: The image's own grid, or without an image the height's.
         inputs: What the channels hold.
         colour_match: The correction that reading applies, if any.
+        area: The area of interest, if there is one.
         cache: Where the blocks that it has read are kept.
 
     Raises:
@@ -90,8 +95,9 @@ class Scene:
         height_unit: str | float | None = None,
         crs: Any = None,
         aoi: Any = None,
-        like: Inputs | None = None,
+        like: Like | None = None,
         match_colours: bool = True,
+        only: Collection[str] | None = None,
         check_roles: bool = True,
         max_side_px: int = MAX_SIDE_PX,
     ) -> None:
@@ -100,14 +106,16 @@ class Scene:
             how = gsd, height_unit, crs, aoi, check_roles, max_side_px
             image = Sources(image, bands, dsm, dtm, ndsm, rasters, *how)
         self.sources = image
-        self.inputs = like or self.sources.held
-        self._channels = channels = self.sources.channels(self.inputs)
+        self.inputs = inputs_of(like) or self.sources.held
+        self._channels = channels = self.sources.channels(self.inputs, only)
         self.image, self.heights, self.lead = channels.image, channels.heights, channels.lead
+        self.area = channels.area
         self.grid, self.source_grid = channels.grid, channels.lead.grid
-        if self.labels is None and "labels" in self.sources.layers:
-            self.labels = Layer(self.sources.layers["labels"], decode_labels, 1)
+        if self.labels is None and self.sources.label_files:
+            self.labels = Layer(self.sources.label_files, decode_labels, 1)
         if isinstance(self.labels, Layer):
             channels.overlap(self.labels)
+            refuse_stacks(self.labels, tolerance=0)
         self.colour_match: colour.ColourMatch | None = None
         if match_colours and channels.bands and (reference := self.inputs.reference_colours):
             own = colour.percentiles([self.histogram])
@@ -128,15 +136,15 @@ class Scene:
     @property
     def reading(self) -> tuple[tuple[str, str], ...]:
         """How the files were understood, as rows of a subject and words. It names no folder."""
-        rows = [("Image", self.image.short_name)] if self.image else []
-        rows += [("Bands", ", ".join(self._channels.bands))] if self._channels.bands else []
-        return (*rows, *([("Height", self.heights.source)] if self.heights else []))
+        return reading_of(self.sources, self._channels, self.colour_match)
 
     def read(self, box: Box | None = None) -> Patch:
         """A window of ``grid``, by default all of it. What lies past the edges has no data."""
         box = box or self.grid.box
-        image, has_image, has_height = self._channels.read(box, self.cache)
-        valid = self._valid(has_image, has_height, self.grid.cut(box))
+        image, has_image, has_height, _ = self._channels.read(box, self.cache)
+        grid = self.grid.cut(box)
+        # Beside the area of interest, what there is stays as the model's context.
+        known = self._known(has_image, has_height, grid)
         bands = image[: len(self.inputs.bands)]
         if self.colour_match:
             self.colour_match.apply(bands)
@@ -147,11 +155,11 @@ class Scene:
             np.copyto(image[len(bands) :], ABSENT, where=~has_height)
         elif self.inputs.height == "sdsm":
             # Zeros beside a surface 250 m above the sea would be a cliff.
-            bands[:, ~valid] = 0
+            bands[:, ~known] = 0
             image[-1] = _extended(image[-1], box, self.grid.box)
-        elif not valid.all():
-            image[:, ~valid] = 0
-        return Patch(image, valid)
+        elif not known.all():
+            image[:, ~known] = 0
+        return Patch(image, self._in_area(known, grid))
 
     def read_labels(self, box: Box | None = None) -> Labels:
         """The labels in a window of ``grid``, with 255 where there are none."""
@@ -170,18 +178,23 @@ class Scene:
     def valid_on(self, grid: Grid) -> Flags:
         """Where the scene has data, on any grid."""
         if box := grid.aligned_box(self.grid):
-            return self._valid(*self._channels.read(box, self.cache)[1:], grid)
+            window = self._channels.read(box, self.cache)
+            return self._in_area(self._known(window.has_image, window.has_height, grid), grid)
         box = grid.box_in(self.grid).grown(1).clipped(self.grid.box)
         if box.empty:
             return np.zeros(grid.shape, bool)
-        has_height = self._channels.read(box, self.cache)[2]
-        if self.image and has_height.all() == has_height.any():
-            has_height = np.full(grid.shape, has_height.all())
+        window = self._channels.read(box, self.cache)
+        own = grid.aligned_box(self.source_grid)
+        within = own is not None and own.clipped(self.source_grid.box) == own
+        if (within or self.image) and window.has_height.all() == window.has_height.any():
+            has_height = np.full(grid.shape, window.has_height.all())
         else:
-            known = has_height[None].astype(np.float32)
+            known = window.has_height[None].astype(np.float32)
             has_height = resample(known, self.grid.cut(box), grid, nearest=True)[0] == 1
-        has_image = ~np.isnan(self.image.read(grid, nearest=True)[0]) if self.image else has_height
-        return self._valid(has_image, has_height, grid)
+        has_image = np.ones(grid.shape, bool)
+        if self.image and not (within and window.unbroken):
+            has_image = ~np.isnan(self.image.read(grid, nearest=True)[0])
+        return self._in_area(self._known(has_image, has_height, grid), grid)
 
     @property
     def label_layer(self) -> LabelSource:
@@ -189,7 +202,10 @@ class Scene:
             raise InputError(f"{self.lead.name} has no labels.")
         return self.labels
 
-    def _valid(self, has_image: Flags, has_height: Flags, grid: Grid) -> Flags:
+    def _in_area(self, known: Flags, grid: Grid) -> Flags:
+        return known & self.area.mask(grid) if self.area else known
+
+    def _known(self, has_image: Flags, has_height: Flags, grid: Grid) -> Flags:
         if self.image is None:
             return has_height
         if self.heights is None:

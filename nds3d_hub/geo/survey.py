@@ -2,10 +2,14 @@
 
 import math
 import os
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
+from itertools import compress
 
 import numpy as np
+import shapely
 
 from nds3d_hub.errors import InputError
 from nds3d_hub.geo.grid import Box, Floats, Grid
@@ -16,7 +20,7 @@ MAX_SIDE_PX = 200_000
 MAX_TILED_SIDE_PX = 4_000_000
 MAX_CELLS = 2**16
 CELL_PX = 128
-ENOUGH_PX = 192 * CELL_PX**2
+ENOUGH_CELLS = 192
 
 
 @dataclass(frozen=True)
@@ -26,23 +30,25 @@ class Survey:
     Attributes:
         pixels: Channels x N, without holes.
         weight: The pixels of the scene that one sampled pixel stands for.
+        missing_share: Of the ground within the layer's files, that without data.
     """
 
     cells: list[Grid]
     pixels: Floats
     weight: float
+    missing_share: float
 
     def sample(self, layer: Layer) -> list[Floats]:
         """A one-channel layer in each cell, with NaN for no data."""
         return [values[0] for values in _read(layer, self.cells)]
 
 
-def _read(layer: Layer, cells: list[Grid]) -> list[Floats]:
+def _read(layer: Layer, cells: list[Grid], nearest: bool = False) -> list[Floats]:
     """Most of the time goes into decoding, for which GDAL lets other threads run."""
     if len(cells) < 64:
-        return [layer.read(cell) for cell in cells]
+        return [layer.read(cell, nearest) for cell in cells]
     with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
-        return list(pool.map(layer.read, cells))
+        return list(pool.map(partial(layer.read, nearest=nearest), cells))
 
 
 def check_size(layer: Layer, grid: Grid, limit_px: int = MAX_SIDE_PX) -> None:
@@ -59,35 +65,59 @@ def covered_cells(layer: LabelSource, grid: Grid, size_px: int) -> list[Box]:
     cells: set[Box] = set()
     for outline in layer.outlines(grid):
         box = Box.around(outline).clipped(grid.box)
-        if not box.empty:
-            cells.update(box.snapped(size_px).clipped(grid.box).tiles(size_px))
+        squares = [] if box.empty else list(box.snapped(size_px).clipped(grid.box).tiles(size_px))
+        if len(squares) > 4 and outline.area < 0.9 * math.prod(box.shape):
+            # A corridor, or districts that lie apart.
+            top, left, bottom, right = np.transpose(squares)
+            shapely.prepare(outline)
+            squares = list(
+                compress(squares, outline.intersects(shapely.box(left, top, right, bottom)))
+            )
+        cells.update(squares)
     return sorted(cells)
 
 
-def survey(layer: Layer, grid: Grid) -> Survey:
-    """Read cells in a seeded order until there are enough pixels; a small scene whole."""
+def survey(
+    layer: Layer,
+    grid: Grid,
+    enough_cells: int = ENOUGH_CELLS,
+    nearest: bool = False,
+    read: Callable[[Box], Floats] | None = None,
+) -> Survey:
+    """Read cells in a seeded order until there are enough pixels; a small scene whole.
+
+    Args:
+        read: Gives the layer in a window of ``grid``, if there is a cheaper way than to read it.
+    """
     rng = np.random.default_rng(0)
     # In a very large scene, one cell stands for each square of so many a side.
-    across = math.ceil(
-        math.sqrt(sum(each.area for each in layer.outlines(grid)) / CELL_PX**2 / MAX_CELLS)
-    )
+    ground_px = sum(each.area for each in layer.outlines(grid))
+    across = max(1, math.ceil(math.sqrt(ground_px / CELL_PX**2 / MAX_CELLS)))
     boxes = covered_cells(layer, grid, CELL_PX * across)
     order = rng.permutation(len(boxes))
 
-    def pick(square: Box) -> Grid:
+    def pick(square: Box) -> Box:
         top, left = (
             square[:2] + rng.integers(np.maximum(np.subtract(square.shape, CELL_PX), 0) + 1)
         ).tolist()
-        return grid.cut(Box(top, left, top + CELL_PX, left + CELL_PX).clipped(square))
+        return Box(top, left, top + CELL_PX, left + CELL_PX).clipped(square)
 
     cells, parts, visited = [], [np.empty((layer.channels, 0), np.float32)], 0
-    while visited < len(order) and sum(part.shape[1] for part in parts) < ENOUGH_PX:
+    missing_px, round_cells, enough_px = 0, enough_cells * 4 // 3, enough_cells * CELL_PX**2
+    while visited < len(order) and sum(part.shape[1] for part in parts) < enough_px:
         # Each round goes from top to bottom, which is kind to files that are stored in strips.
-        batch = [pick(boxes[number]) for number in np.sort(order[visited : visited + 256])]
-        for cell, values in zip(batch, _read(layer, batch), strict=True):
+        picked = [pick(boxes[number]) for number in np.sort(order[visited : visited + round_cells])]
+        batch = list(map(grid.cut, picked))
+        found = map(read, picked) if read else _read(layer, batch, nearest)
+        for cell, values in zip(batch, found, strict=True):
             valid = ~np.isnan(values[0])
             if valid.any():
                 cells.append(cell)
-                parts.append(values.reshape(len(values), -1).compress(valid.ravel(), axis=1))
+                pixels = values.reshape(len(values), -1)
+                parts.append(pixels if valid.all() else pixels.compress(valid.ravel(), axis=1))
+            if not valid.all():
+                missing_px += int((layer.covers(cell) & ~valid).sum())
             visited += 1
-    return Survey(cells, np.concatenate(parts, axis=1), across**2 * len(boxes) / max(visited, 1))
+    weight = across**2 * len(boxes) / max(visited, 1)
+    pixels = np.concatenate(parts, axis=1)
+    return Survey(cells, pixels, weight, missing_px / max(missing_px + pixels.shape[1], 1))

@@ -13,7 +13,7 @@ import torch
 from numpy.typing import NDArray
 
 from nds3d_hub.errors import InputError, Nds3dError
-from nds3d_hub.geo.files import RasterFile, describe, opened
+from nds3d_hub.geo.files import RasterFile
 from nds3d_hub.geo.grid import Box, Grid
 from nds3d_hub.geo.locations import Location
 from nds3d_hub.geo.scene import Scene
@@ -96,21 +96,6 @@ def plan_units(scene: Scene, tiles: Mapping[str, Grid]) -> list[Unit]:
         grid = tiles[apart] if apart else mosaic.cut(span)
         units.append(Unit(grid, {name: box.relative_to(span) for name, box in boxes.items()}))
     return units
-
-
-def fault(path: Location) -> str | None:
-    """Why a file cannot be read to its end, or None."""
-    try:
-        file = describe(path)
-        rows = max(1, 2**22 // file.grid.width)
-        with opened(path) as source:
-            for top in range(0, file.grid.height, rows):
-                source.read(
-                    window=Box(top, 0, top + rows, file.grid.width).clipped(file.grid.box).ranges
-                )
-    except InputError as error:
-        return str(error)
-    return None
 
 
 class Tile(Raster):

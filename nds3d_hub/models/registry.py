@@ -9,9 +9,9 @@ import torch
 from pydantic import TypeAdapter, ValidationError
 from torch import Tensor, nn
 
+from nds3d_hub.band_names import parse_bands
 from nds3d_hub.classes import colours_for, unnamed
 from nds3d_hub.errors import InputError
-from nds3d_hub.geo.bands import parse_bands
 from nds3d_hub.models.base import HubModel
 from nds3d_hub.models.foreign import Foreign, Wrapped, from_function
 from nds3d_hub.spec import HeightKind, ModelSpec, Name, explain, is_windowed

@@ -100,7 +100,7 @@ class FolderJob:
             "precision": self.exact,
             "match_colours": self.match_colours,
         }
-        return dict(json.loads(json.dumps(settings | self.inventory.options)))
+        return dict(json.loads(json.dumps(settings | self.inventory.sources.options)))
 
     def _settle(self, runner: Runner) -> None:
         """Open the scene without its broken files, and agree with the folder's manifest."""

@@ -7,13 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from nds3d_hub.errors import InputError
-from nds3d_hub.geo.bands import parse_bands
-from nds3d_hub.geo.files import describe
+from nds3d_hub.geo.integrity import fault, files_behind, stamp_of
 from nds3d_hub.geo.locations import Location
 from nds3d_hub.geo.sources import Sources
 from nds3d_hub.geo.survey import MAX_TILED_SIDE_PX
 from nds3d_hub.inference.runners import Runner
-from nds3d_hub.inference.units import fault
 from nds3d_hub.progress import progress
 
 
@@ -37,21 +35,10 @@ class Inventory:
         self.broken: dict[str, str] = {}
         for key, location in progress(self._all.items(), "Listing", unit="file"):
             try:
-                file = describe(location)
-                self.stamps[key] = file.stamp
-                self.files += file.parts
+                self.stamps[key] = stamp_of(location)
+                self.files += files_behind(location)
             except InputError as error:
                 self.stamps[key], self.broken[key] = "unreadable", str(error)
-
-    @property
-    def options(self) -> dict[str, object]:
-        """How the files are read."""
-        sources = self.sources
-        return {
-            "bands": sources.bands and parse_bands(sources.bands),
-            "gsd": sources.gsd,
-            "height_unit": sources.height_unit,
-        }
 
     def check(self, runner: Runner, sound: Container[str]) -> list[Location]:
         """Decode the files that are not known to be sound, and give those of them that are.

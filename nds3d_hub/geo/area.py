@@ -1,0 +1,141 @@
+"""An area of interest: the only ground that is read and mapped."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyproj
+import shapely
+from rasterio.crs import CRS
+from rasterio.features import geometry_mask
+
+from nds3d_hub.errors import InputError
+from nds3d_hub.geo.files import RasterFile
+from nds3d_hub.geo.grid import Box, Flags, Grid, moved
+from nds3d_hub.geo.locations import is_path
+
+_DEGREES = CRS.from_epsg(4326)
+_FORMS = "aoi is polygons, such as a GeoPackage, or four bounds: xmin, ymin, xmax, ymax."
+
+
+@dataclass(frozen=True)
+class Area:
+    """Polygons.
+
+    Attributes:
+        crs: None for that of the files.
+        path: The file that they were read from, if any.
+    """
+
+    shape: shapely.Geometry
+    crs: CRS | None
+    path: Path | None = None
+
+    @cached_property
+    def digest(self) -> str:
+        """Tells it from another area, without saying where it is."""
+        return hashlib.sha256(self.shape.wkb + str(self.crs).encode()).hexdigest()[:32]
+
+    def outline(self, frame: Grid) -> shapely.Geometry:
+        """The area in the pixel coordinates of ``frame``."""
+        shape = self._in_crs(frame.crs).shape
+        return shapely.transform(shape, lambda points: moved(points, ~frame.transform))
+
+    def mask(self, grid: Grid) -> Flags:
+        """Which pixels lie in the area. For bounds along the grid, all that they touch."""
+        outline = self.outline(grid)
+        if outline.envelope.area < outline.area * (1 + 1e-6):
+            outline = shapely.box(*np.array(Box.around(outline))[[1, 0, 3, 2]])
+        return burnt(outline, grid)
+
+    def _in_crs(self, crs: CRS | None) -> "Area":
+        if not self.crs or not crs or self.crs is crs or self.crs == crs:
+            return self
+        move = pyproj.Transformer.from_crs(self.crs.wkt, crs.wkt, always_xy=True)
+        shape = self.shape.segmentize(self.shape.envelope.length / 256)
+        shape = shapely.transform(shape, move.transform, interleaved=False)
+        placed = np.isfinite(shape.bounds).all()
+        return Area(shapely.make_valid(shape) if placed else shapely.Polygon(), crs, self.path)
+
+    def over(self, files: list[RasterFile]) -> "Area":
+        """The area in the CRS of the files. Numbers that miss the files may be degrees."""
+        frame = files[0].grid
+        ground = shapely.union_all([file.grid.outline(frame) for file in files])
+        may_be_degrees = self.crs is None and frame.crs and np.abs(self.shape.bounds).max() <= 180
+        for crs in [self.crs or frame.crs, *([_DEGREES] if may_be_degrees else [])]:
+            area = Area(self.shape, crs, self.path)._in_crs(frame.crs)
+            if area.outline(frame).intersection(ground).area >= 1:
+                return area
+        left, top, right, bottom = ground.bounds
+        corners = moved(np.array([(left, bottom), (right, top)]), frame.transform)
+        bounds = ", ".join(f"{edge:.8g}" for edge in np.sort(corners, axis=0).ravel())
+        raise InputError(
+            f"The area of interest does not overlap {files[0].path}, whose layer has the bounds "
+            f"{bounds}. Check its CRS: without one it is in that of the files, or in degrees."
+        )
+
+    def crop(self, files: list[RasterFile], margin_m: float = 0) -> list[RasterFile]:
+        """The files that reach within ``margin_m`` of the area, cut to its bounds."""
+        frame = files[0].grid
+        shape = self.outline(frame)
+        if margin_m:
+            shape = shape.envelope.buffer(margin_m / frame.gsd_m, join_style="mitre")
+        shapely.prepare(shape)
+        kept = []
+        for file in files:
+            own = file.grid.outline(frame)
+            if shape.intersects(own) and (part := shape.intersection(own)).area > 1e-3:
+                box = frame.cut(Box.around(part)).box_in(file.grid).clipped(file.grid.box)
+                kept += [] if box.empty else [file.cropped(box)]
+        # A layer that misses the area is refused later, by name.
+        return kept or files[:1]
+
+
+def burnt(outline: shapely.Geometry, grid: Grid) -> Flags:
+    """The pixels whose centres lie in a shape, which is in the grid's pixel coordinates."""
+    whole = shapely.box(0, 0, grid.width, grid.height)
+    inside = outline.intersection(whole)
+    if inside.area == 0 or inside.area > whole.area - 1e-3:
+        return np.full(grid.shape, inside.area > 0)
+    polygons = [part for part in shapely.get_parts(inside) if part.area]
+    return np.asarray(geometry_mask(polygons, grid.shape, (1, 0, 0, 0, 1, 0), invert=True))
+
+
+def read_area(aoi: Any) -> Area:
+    """From a file of polygons, a GeoDataFrame, a shapely geometry, or four bounds."""
+    if isinstance(aoi, str) and re.fullmatch(r"[-+.\deE,;\s()\[\]]+", aoi):
+        aoi = re.findall(r"[-+.\deE]+", aoi)
+    if isinstance(aoi, list | tuple | np.ndarray):
+        return Area(_box(aoi), None)
+    if isinstance(aoi, shapely.Geometry):
+        return Area(_joined([aoi], "aoi"), None)
+    if not is_path(aoi) and not hasattr(aoi, "geometry"):
+        raise InputError(f"{_FORMS} It cannot be of type {type(aoi).__name__}.")
+    from nds3d_hub.geo.labels import vectors  # GeoPandas takes a second to load.
+
+    features, path = vectors.read_area(aoi), Path(aoi).expanduser() if is_path(aoi) else None
+    crs = CRS.from_wkt(features.crs.to_wkt()) if features.crs else None
+    return Area(_joined(features.geometry.to_numpy(), path or "aoi"), crs, path)
+
+
+def _box(bounds: Any) -> shapely.Polygon:
+    try:
+        left, bottom, right, top = map(float, bounds)
+    except (TypeError, ValueError):
+        raise InputError(_FORMS) from None
+    if not (np.isfinite([left, bottom, right, top]).all() and left < right and bottom < top):
+        raise InputError(f"{_FORMS} Each minimum must lie below its maximum.")
+    return shapely.box(left, bottom, right, top)
+
+
+def _joined(shapes: Any, name: object) -> shapely.Geometry:
+    valid = shapely.make_valid(shapely.force_2d(shapes), method="structure", keep_collapsed=False)
+    parts = shapely.get_parts(shapely.get_parts(valid))
+    joined = shapely.union_all(parts[shapely.area(parts) > 0])
+    if joined.is_empty:
+        raise InputError(f"{name} holds no polygon. {_FORMS}")
+    return joined

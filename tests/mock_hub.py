@@ -14,7 +14,7 @@ class Hub(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.private, self.commits = {}, {}
-        self.downloads, self.corrupt = [], 0
+        self.downloads, self.corrupt, self.failing = [], 0, {}
 
     def commit(self, repository, files):
         history = self.commits.setdefault(repository, {})
@@ -41,8 +41,18 @@ class Handler(BaseHTTPRequestHandler):
     def known(self):
         return self.headers.get("Authorization") == f"Bearer {TOKEN}"
 
+    def fails(self):
+        """Whether the path holds one of the words that the test has given a status."""
+        for words, status in self.server.failing.items():
+            if words in self.path:
+                self.answer(status, {"errors": [{"message": "No."}]})
+                return True
+        return False
+
     def do_POST(self):
         hub, body = self.server, self.rfile.read(int(self.headers["Content-Length"]))
+        if self.fails():
+            return None
         if not self.known:
             return self.answer(401, {"error": "Invalid credentials in Authorization header"})
         if self.path == "/api/repos/create":
@@ -72,6 +82,8 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         hub = self.server
+        if self.fails():
+            return None
         if match := re.match(r"/api/models/(.+)/revision/", self.path):
             return self.answer(200, {"id": match[1], "private": hub.private[match[1]]})
         match = re.fullmatch(r"/(.+)/resolve/(.+)/(.+)", self.path)

@@ -34,7 +34,8 @@ def workplace(town, generated, tmp_path, monkeypatch):
     write(tmp_path / "dsms/all.tif", town.dsm)
     layers = {"rgb": town.image[1:], "dsm": town.dsm, "labels": (town.labels == 1).astype("u1")}
     for name, values in layers.items():
-        write(tmp_path / f"towns/south_{name}.tif", values)
+        for tile in ("north", "east", "south"):
+            write(tmp_path / f"towns/{tile}_{name}.tif", values)
     houses(town).to_file(tmp_path / "footprints.gpkg")
     shutil.copytree(nds3d_hub.hub.catalogue.FOLDER / builders.LITE, tmp_path / "my-model")
 

@@ -26,6 +26,10 @@ def study(
         str | None, Option(help="For scarcity: pixels (600,6000), or tile fractions (0.25,1).")
     ] = None,
     trials: Annotated[int | None, Option(help="For scarcity: seeds for each size.")] = None,
+    loss_weights: Annotated[
+        str | None, Option(help="For multitask: only these, such as 0.5,0.7.")
+    ] = None,
+    decays: Annotated[str | None, Option(help="For multitask: only these weight decays.")] = None,
     jobs: Annotated[int, Option(help="Trials at once; -1 for one on each core.")] = 1,
     settings: o.Settings = None,
     device: o.Device = None,
@@ -42,7 +46,7 @@ def study(
         case "scarcity":
             report = scarcity.scarcity(plan, model, _numbers(sizes), trials)
         case "multitask":
-            report = multitask.multitask(plan)
+            report = multitask.multitask(plan, _numbers(loss_weights), _numbers(decays))
     if json:
         print(report.rows.to_json(orient="records", indent=2))
         return
@@ -55,4 +59,4 @@ def _numbers(text: str | None) -> list[float] | None:
     try:
         return [float(item) for item in text.split(",")] if text else None
     except ValueError as error:
-        raise InputError(f"--sizes takes numbers with commas, not {text!r}.") from error
+        raise InputError(f"Give numbers with commas, not {text!r}.") from error

@@ -89,7 +89,7 @@ class DinoUNet(Network):
             # What is absent is 0 already.
             return values[name] + (1 - flags[name]) * otherwise if flags else values[name]
 
-        grey = first("nir", first("height", prepared[:, :1] * (not flags)))
+        grey = first("nir", first("height", torch.zeros_like(prepared[:, :1])))
         red = first("red", grey)
         green = first("green", red)
         blue = first("blue", green)

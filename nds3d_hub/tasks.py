@@ -130,7 +130,7 @@ class HubSegmentationTask(_Task):  # type: ignore[misc, unused-ignore]
             model.spec = model.spec.changed(window_px=batch["image"].shape[-1])
         dataset = self.trainer.train_dataloader
         while hasattr(dataset, "dataset"):  # A loader, a subset and crops each hold one.
-            dataset = dataset.dataset  # type: ignore[union-attr]
+            dataset = dataset.dataset
         if isinstance(dataset, SceneDataset):
             model.spec = _trained_on(model.spec, dataset)
             if (data := training_data(dataset)) not in model.sources[-1:]:
@@ -180,7 +180,9 @@ def _network(
 ) -> HubModel:
     if isinstance(model, str) and model.lower() in list_architectures():
         kind = architecture(model)
-        options = {"encoder": encoder, "pretrained": pretrained} if kind.default_encoder else {}
+        options: dict[str, Any] = (
+            {"encoder": encoder, "pretrained": pretrained} if kind.default_encoder else {}
+        )
         predicts_height = "relative_height" in kind.default_heads
         sizes = in_channels or (3 if predicts_height else 4), num_classes or 6
         return by_size(model, *sizes, None if predicts_height else "auto", **options)  # type: ignore[no-any-return]

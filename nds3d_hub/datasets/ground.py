@@ -11,7 +11,7 @@ from nds3d_hub.datasets.scenes import Sample, SceneDataset, View
 from nds3d_hub.errors import DatasetError
 from nds3d_hub.geo.blocks import TRAINING_CACHE_MB, BlockCache
 from nds3d_hub.geo.grid import Box
-from nds3d_hub.geo.scene import BLOCK_PX
+from nds3d_hub.geo.channels import BLOCK_PX
 from nds3d_hub.geo.survey import covered_cells
 from nds3d_hub.progress import progress
 from nds3d_hub.spec import NO_DATA

@@ -2,7 +2,7 @@
 
 import re
 from itertools import zip_longest
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from nds3d_hub import formatting
 from nds3d_hub.errors import CheckpointError
@@ -135,9 +135,10 @@ def with_score(card: str, old: ModelSpec, new: ModelSpec, number: int) -> str:
     except (ValueError, KeyError, TypeError, yaml.YAMLError) as error:
         raise CheckpointError(f"The front matter of the card is damaged: {error}") from error
     stale = _results(old.scores[number]) if number < len(old.scores) else []
-    kept = [each for each in page.data.eval_results or () if each not in stale]
-    page.data.eval_results = kept + _results(new.scores[number])
-    page.data.model_name = page.data.model_name or new.name
+    data: Any = page.data
+    kept = [each for each in data.eval_results or () if each not in stale]
+    data.eval_results = kept + _results(new.scores[number])
+    data.model_name = data.model_name or new.name
 
     text = page.text.replace(_summary(old), _summary(new))
     heading, *tables = _score_parts(new, number)

@@ -84,8 +84,8 @@ def described(model: HubModel, weights: bytes, **provenance: Any) -> ModelSpec:
     spec, sources = model.lineage()
     if not (sources and isinstance(sources[-1], TrainingData)):
         sources += (UNRECORDED,)
-    fields = {"sha256": sha256, "sources": sources, "description": model.description}
-    return spec.changed(provenance=Provenance(**fields, **provenance))
+    provenance |= {"sha256": sha256, "sources": sources, "description": model.description}
+    return spec.changed(provenance=Provenance(**provenance))
 
 
 def sealed(model: HubModel, **provenance: Any) -> HubModel:

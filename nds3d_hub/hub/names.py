@@ -5,7 +5,7 @@ import shlex
 from typing import Any
 
 from nds3d_hub.formatting import plain
-from nds3d_hub.spec import ModelSpec
+from nds3d_hub.spec import ModelSpec, Protocol, TrainingData
 
 WITHHELD = "withheld"
 _FILE_NAME = re.compile(r".+\.[A-Za-z]\w*( and \d+ more)?")
@@ -16,7 +16,7 @@ def names_held(spec: ModelSpec) -> list[str]:
     names = [spec.name]
     if saved := spec.provenance:
         scores = [*saved.scores, *filter(None, (each.score for each in saved.parents))]
-        places = [*saved.data, *(score.protocol for score in scores)]
+        places: list[TrainingData | Protocol] = [*saved.data, *(score.protocol for score in scores)]
         own_parents = [each for each in saved.parents if not each.address]
         words = [tile for each in places for tile in each.tiles]
         for command in (saved.command, *(each.command for each in own_parents)):

@@ -14,8 +14,8 @@ _GPU = threading.Lock()
 def choose_device(name: str | None = None) -> torch.device:
     """The named device, or else a CUDA GPU, or else Apple's, or else the CPU."""
     if name in (None, "auto"):
-        found = {"cuda": torch.cuda.is_available, "mps": torch.backends.mps.is_available}
-        return torch.device(next((kind for kind, there in found.items() if there()), "cpu"))
+        found = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
+        return torch.device(next((kind for kind, there in found.items() if there), "cpu"))
     try:
         torch.ones(1, device=name).cpu()
     except (RuntimeError, AssertionError, ImportError) as error:

@@ -80,8 +80,9 @@ class DinoUNet(Network):
     def _picture(self, prepared: Tensor) -> Tensor:
         """True colour; or else its likeness from the near infrared; or else the height in grey."""
         names = [*self.spec.bands, *["height"] * bool(self.spec.height)]
-        values = dict(zip(names, prepared.split(1, dim=1), strict=False))
-        flags = dict(zip(names, prepared.split(1, dim=1)[len(names) :], strict=False))
+        channels = torch.split(prepared, 1, dim=1)
+        values = dict(zip(names, channels, strict=False))
+        flags = dict(zip(names, channels[len(names) :], strict=False))
 
         def first(name: str, otherwise: Tensor) -> Tensor:
             if name not in values:

@@ -72,7 +72,7 @@ def _class_axes(model: HubModel) -> dict[str, int]:
 
 def _mixed(weight: Tensor, axis: int, mixture: Tensor) -> Tensor:
     """Along ``axis`` the weight has one slice, or several in a row, for each row of the mixture."""
-    slices = weight.movedim(axis, 0).unflatten(0, (len(mixture), -1)).float()
+    slices = torch.unflatten(weight.movedim(axis, 0), 0, (len(mixture), -1)).float()
     return torch.einsum("on,o...->n...", mixture, slices).flatten(0, 1).movedim(0, axis)
 
 

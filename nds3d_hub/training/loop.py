@@ -97,7 +97,7 @@ def _tamed_lightning() -> Iterator[None]:
     level, on_interrupt = chatter.level, signal.getsignal(signal.SIGINT)
     chatter.setLevel(logging.ERROR)
     try:
-        with warnings.catch_warnings(), torch.enable_grad():  # type: ignore[no-untyped-call]
+        with warnings.catch_warnings(), torch.enable_grad():
             warnings.filterwarnings("ignore", module="lightning")
             yield
     except SystemExit as stop:

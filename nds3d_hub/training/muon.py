@@ -52,7 +52,7 @@ class Muon(torch.optim.AdamW):
                 if weight.grad is not None:
                     self._orthogonal_step(weight, group["lr"], group["weight_decay"])
                     weight.grad = None  # So Adam passes over it.
-        super().step()  # type: ignore[no-untyped-call]
+        super().step()
         return loss
 
     @torch.no_grad()

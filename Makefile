@@ -3,7 +3,7 @@ NEWEST_PYTHON ?= python3.12
 BIN := .venv/bin
 CHECKPOINTS := nds3d_hub/checkpoints
 
-.PHONY: install demo test test-newest test-install lint docs cards viewer
+.PHONY: install demo test test-newest test-oldest test-install lint docs cards viewer
 
 install: .venv/installed
 
@@ -23,6 +23,16 @@ test-newest:
 	$(NEWEST_PYTHON) -m venv .venv-newest
 	.venv-newest/bin/pip install --quiet --upgrade torchgeo --editable '.[dev]'
 	.venv-newest/bin/pytest tests/test_torchgeo.py tests/test_datasets.py tests/test_manual.py
+
+# The tests with the lowest version of each dependency that pyproject.toml allows.
+test-oldest:
+	$(PYTHON) -m venv .venv-oldest
+	.venv-oldest/bin/pip install --quiet uv
+	.venv-oldest/bin/uv pip compile --quiet --resolution lowest-direct --extra dask --extra onnx \
+		--python .venv-oldest/bin/python pyproject.toml --output-file .venv-oldest/lowest.txt
+	.venv-oldest/bin/uv pip install --quiet --python .venv-oldest/bin/python \
+		--constraint .venv-oldest/lowest.txt --editable '.[dev]'
+	.venv-oldest/bin/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 # The demo from a built wheel and from a git URL, each in a new environment outside the checkout.
 test-install:

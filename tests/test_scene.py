@@ -118,9 +118,11 @@ def test_a_uniform_scene_keeps_its_character():
         colour.ColourMatch.between(own, REFERENCE).apply(bands)
         return bands.ravel()
 
-    nir, red, _ = matched([(40, 220), (15, 60), (20, 65)], (170, 45, 50))  # A forest.
-    assert nir > 2 * red
-    assert matched([(18, 22), (38, 42), (48, 52)], (22, 42, 52)).max() < 40  # A lake.
+    forest = [(40, 220), (15, 60), (20, 65)], (170, 45, 50)
+    lake = [(18, 22), (38, 42), (48, 52)], (22, 42, 52)
+    field = [(150, 200), (140, 185), (110, 150)], (180, 170, 130)
+    for own, pixel in (forest, lake, field):
+        np.testing.assert_array_equal(matched(own, pixel), pixel)
 
 
 def test_a_white_border_does_not_sway_the_match(clean, town, tmp_path):

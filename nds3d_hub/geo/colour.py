@@ -9,7 +9,13 @@ from numpy.typing import NDArray
 from nds3d_hub.geo.grid import Floats
 
 PERCENTILES = (2, 98)
-# A forest or a lake has no dark or no bright ground, and an unbounded match would invent some.
+# A wood, a lake or a field has no dark or no bright ground, and a match would invent some. Such a
+# scene spans less than the first of these shares of the reference's range, and is left as it is.
+# From the second on, it is taken for a town.
+VARIED_RANGE = (0.7, 0.82)
+# A town that is only dim spans as little, but keeps its contrast, and its brightest ground is grey.
+VARIED_CONTRAST = (0.6, 0.66)
+GREY_SPREAD = (0.12, 0.18)
 MIN_GAIN, MAX_GAIN = 0.4, 2.5
 MAX_GAIN_RATIO = 1.6
 MAX_BLACK_SHIFT = 80
@@ -90,4 +96,14 @@ def _lines(own: Histogram, reference: Histogram) -> tuple[Histogram, Histogram]:
         float(high.max() >= BURNT_OUT),
     )
     gains = exposure + cast * (gains - exposure)
-    return gains, cast * offsets
+    variety = _variety(own, reference)
+    return 1 + variety * (gains - 1), variety * cast * offsets
+
+
+def _variety(own: Histogram, reference: Histogram) -> float:
+    """From 0 for ground of one kind to 1 for a town, whose percentiles tell of the camera."""
+    (low, high), (target_low, target_high) = np.transpose(own), np.transpose(reference)
+    share = np.mean(high - low) / max(np.mean(target_high - target_low), 1)
+    contrast = np.interp(np.mean((high - low) / (high + low)), VARIED_CONTRAST, (0, 1))
+    grey = np.interp(np.ptp(np.log(np.maximum(target_high, 1) / high)), GREY_SPREAD, (1, 0))
+    return float(max(np.interp(share, VARIED_RANGE, (0, 1)), contrast * grey))

@@ -17,7 +17,7 @@ def _is_transparency(file: RasterFile, band: int) -> bool:
     # GDAL tags any fourth band as alpha. A true one is nearly all clear or opaque.
     height, width = file.grid.shape
     rows = np.linspace(0, height - 1, 9).astype(int).tolist()
-    values = np.concatenate([file.read([band], Box(row, 0, row + 1, width)) for row in rows])
+    values = np.concatenate(file.read_each([band], [Box(row, 0, row + 1, width) for row in rows]))
     return bool(np.isin(values, (0, 255, 65535)).mean() > 0.9)
 
 
@@ -82,6 +82,6 @@ def looks_like_false_colour(pixels: Floats, gsd_m: float) -> bool:
         return True
     # Without trees in leaf: infrared goes its own way, while two visible bands move together.
     with np.errstate(invalid="ignore", divide="ignore"):
-        unlike = 1 - np.asarray(np.corrcoef(pixels))
+        unlike = 1 - np.asarray(np.corrcoef(pixels[:, :: len(first) // 50_000 | 1]))
     pink = np.mean((first > 1.1 * third) & (first > third + 8) & (third >= second))
     return bool(unlike[0, 1] > 8 * (unlike[1, 2] + 1e-4) and pink > 0.02 + green)

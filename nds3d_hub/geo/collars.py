@@ -21,7 +21,7 @@ WIDE_PX = 15
 # A white roof is no collar. One runs along the file's edge for longer than a roof does, or for
 # this share of the whole rim. It also takes in a corner, unless it is longer still.
 ROOF_M, RIM_SHARE, WITHOUT_CORNER = 120, 0.2, 2
-PROBES_A_SIDE = 8
+PROBES_A_SIDE, PROBE_PX = 9, 12
 COARSE_PX = 512
 
 _FINDING = threading.Lock()
@@ -108,19 +108,28 @@ def _matches(stored: NDArray[Any], colour: NDArray[Any]) -> Flags:
     )
 
 
-def _find(file: RasterFile, bands: list[int]) -> list[_Painted]:
-    height, width = file.grid.shape
-    rows, columns = (np.linspace(0, n - 1, PROBES_A_SIDE + 1).astype(int) for n in (height, width))
-    places = [
-        Box(row, column, row + 1, column + 1)
-        for row in rows.tolist()
-        for column in columns.tolist()
-        if row in (0, height - 1) or column in (0, width - 1)
+def _probes(height: int, width: int) -> list[Box]:
+    """Short stretches of the rim, spread over each side from corner to corner."""
+    rows, columns = (
+        np.linspace(0, max(side - PROBE_PX, 0), PROBES_A_SIDE).astype(int).tolist()
+        for side in (height, width)
+    )
+    across = [
+        Box(top, left, top + 1, left + PROBE_PX) for top in (0, height - 1) for left in columns
     ]
-    probes = np.hstack([file.read(bands, place)[:, 0] for place in places])
-    colours = probes[:, _is_extreme(probes)]
-    if not colours.size:
+    down = [Box(top, left, top + PROBE_PX, left + 1) for top in rows for left in (0, width - 1)]
+    return sorted([*across, *down])
+
+
+def _find(file: RasterFile, bands: list[int]) -> list[_Painted]:
+    """The search decodes the whole file, and is spared one whose rim is nowhere flat."""
+    height, width = file.grid.shape
+    stretches = (
+        each.reshape(len(bands), -1) for each in file.read_each(bands, _probes(height, width))
+    )
+    if not (flat := [each[:, 0] for each in stretches if _is_extreme(each).all()]):
         return []
+    colours = np.transpose(flat)
     if colours.dtype == np.uint8:
         colours = np.where(colours > 127, 255, 0).astype(np.uint8)
     step = math.ceil(max(height, width) / COARSE_PX)

@@ -26,6 +26,7 @@ NATURAL_GAIN_SPREAD = (0.15, 0.25)
 NATURAL_BLACK_SHIFT = (18, 28)
 BURNT_OUT = 250
 
+MAX_COUNTED_PX = 500_000
 _BINS_PER_LEVEL = 8
 _BINS = 384 * _BINS_PER_LEVEL
 
@@ -38,6 +39,9 @@ def empty_histogram(bands: int) -> Histogram:
 
 def histogram(pixels: Floats, weight: float) -> Histogram:
     """Count pixels (bands x N, 0 to 255), each standing for ``weight`` pixels of the scene."""
+    # An odd step, which does not keep to the same columns of the sample's cells.
+    step = pixels.shape[1] // MAX_COUNTED_PX | 1
+    pixels, weight = np.ascontiguousarray(pixels[:, ::step]), weight * step
     # Pure black and pure white are what the borders of mosaics are painted with.
     painted = (pixels <= 0).all(axis=0) | (pixels >= 254.9).all(axis=0)
     kept = pixels if painted.all() or not painted.any() else pixels.compress(~painted, axis=1)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import rasterio
@@ -41,6 +41,7 @@ MAX_PACKED_BYTES = 32 * 2**20
 # GDAL repeats a request that is refused for a while, but not one that breaks off.
 REMOTE_ATTEMPTS = 3
 _TILED = "tiled.tif"
+_Read = TypeVar("_Read")
 
 
 class Copy(NamedTuple):
@@ -118,24 +119,15 @@ class RasterFile:
 
     def read(self, bands: Sequence[int], box: Box) -> NDArray[Any]:
         """Stored values. Bands count from 0."""
-        if len({self.dtypes[band] for band in bands}) > 1:
-            return np.concatenate([self.read([band], box) for band in bands])
-        indexes = [self.indexes[band] for band in bands]
-        return self._fetch(lambda file: file.read(indexes, window=self._window(box)))
+        return self._fetch(lambda file: self._values(file, bands, box))
+
+    def read_each(self, bands: Sequence[int], boxes: Sequence[Box]) -> list[NDArray[Any]]:
+        """Stored values in many small windows."""
+        return self._fetch(lambda file: [self._values(file, bands, box) for box in boxes])
 
     def thinned(self, bands: Sequence[int], shape: tuple[int, int]) -> NDArray[Any]:
         """Stored values at so many evenly spread places, from an overview if there is one."""
-        window = self._window(self.grid.box)
-
-        def read(file: rasterio.DatasetReader) -> NDArray[Any]:
-            return np.stack(
-                [file.read(self.indexes[band], window=window, out_shape=shape) for band in bands]
-            )
-
-        indexes = [self.indexes[band] for band in bands]
-        if len({self.dtypes[band] for band in bands}) > 1:
-            return self._fetch(read)
-        return self._fetch(lambda f: f.read(indexes, window=window, out_shape=(len(bands), *shape)))
+        return self._fetch(lambda file: self._values(file, bands, self.grid.box, shape))
 
     def numbers(self, box: Box) -> Floats:
         """The first band, with NaN where it is nodata or hidden."""
@@ -161,12 +153,24 @@ class RasterFile:
         top, left = self.corner
         return box.clipped(self.grid.box).relative_to(Box(-top, -left, 0, 0)).ranges
 
-    def _fetch(self, read: Callable[[rasterio.DatasetReader], NDArray[Any]]) -> NDArray[Any]:
+    def _values(
+        self,
+        file: rasterio.DatasetReader,
+        bands: Sequence[int],
+        box: Box,
+        shape: tuple[int, int] | None = None,
+    ) -> NDArray[Any]:
+        if len({self.dtypes[band] for band in bands}) > 1:
+            return np.concatenate([self._values(file, [band], box, shape) for band in bands])
+        indexes = [self.indexes[band] for band in bands]
+        return np.asarray(file.read(indexes, window=self._window(box), out_shape=shape))
+
+    def _fetch(self, read: Callable[[rasterio.DatasetReader], _Read]) -> _Read:
         attempts = 1 if self.path.local else REMOTE_ATTEMPTS
         while True:
             try:
                 with self._dataset() as file:
-                    return np.asarray(read(file))
+                    return read(file)
             except InputError:
                 if not (attempts := attempts - 1):
                     raise

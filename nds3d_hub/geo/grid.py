@@ -90,6 +90,7 @@ class Box(NamedTuple):
                 yield Box(top, left, top + size_px, left + size_px).clipped(self)
 
 
+_EARTH = pyproj.Geod(ellps="WGS84")
 # Points around the unit square: enough to follow the bend of an edge in another CRS.
 _RIM = shapely.get_coordinates(shapely.box(0, 0, 1, 1).segmentize(1 / 8))
 
@@ -102,6 +103,25 @@ def moved(points: NDArray[np.float64], t: Affine) -> NDArray[np.float64]:
 @lru_cache(maxsize=32)
 def _transformer(source_wkt: str, target_wkt: str) -> pyproj.Transformer:
     return pyproj.Transformer.from_crs(source_wkt, target_wkt, always_xy=True)
+
+
+class _CrsFacts(NamedTuple):
+    wkt: str
+    geodetic_wkt: str
+    is_geographic: bool
+    based_on_degrees: bool
+    unit_m: float
+
+
+@lru_cache(maxsize=32)
+def _facts(wkt: str) -> _CrsFacts:
+    """PROJ takes milliseconds for these, and every window of a grid asks again."""
+    crs = pyproj.CRS(wkt).to_2d()
+    base = crs.geodetic_crs
+    assert base is not None
+    in_degrees = base.axis_info[0].unit_name == "degree"
+    unit_m = crs.axis_info[0].unit_conversion_factor
+    return _CrsFacts(crs.to_wkt(), base.to_wkt(), crs.is_geographic, in_degrees, unit_m)
 
 
 @dataclass(frozen=True)
@@ -131,20 +151,16 @@ class Grid:
         """Metres on the ground in one unit along x and y, at the centre of the grid."""
         if self.crs is None:
             return self.unit_m, self.unit_m
-        crs = pyproj.CRS(self.crs).to_2d()
-        assert crs.geodetic_crs is not None
+        crs = _facts(self.crs.wkt)
         x, y = self.transform @ (self.width / 2, self.height / 2)
         step = 1e-5 if crs.is_geographic else 1.0
-        to_degrees = _transformer(crs.to_wkt(), crs.geodetic_crs.to_wkt())
+        to_degrees = _transformer(crs.wkt, crs.geodetic_wkt)
         lon, lat = to_degrees.transform([x, x + step, x], [y, y, y + step])
-        geod = pyproj.Geod(ellps="WGS84")
-        along_x, along_y = (geod.inv(lon[0], lat[0], lon[i], lat[i])[2] / step for i in (1, 2))
+        along_x, along_y = (_EARTH.inv(lon[0], lat[0], lon[i], lat[i])[2] / step for i in (1, 2))
         # Most projections are true to scale within a fraction of a percent. Web Mercator is not.
-        nominal = crs.axis_info[0].unit_conversion_factor
+        nominal = crs.unit_m
         distorted = abs(along_x / nominal - 1) > 0.02 or abs(along_y / nominal - 1) > 0.02
-        measured = crs.is_geographic or (
-            distorted and crs.geodetic_crs.axis_info[0].unit_name == "degree"
-        )
+        measured = crs.is_geographic or (distorted and crs.based_on_degrees)
         return (along_x, along_y) if measured else (nominal, nominal)
 
     @property
@@ -183,9 +199,9 @@ class Grid:
         )
 
     def shares_crs(self, other: "Grid") -> bool:
-        return (
-            self.crs is other.crs or self.crs is None or other.crs is None or self.crs == other.crs
-        )
+        if self.crs is None or other.crs is None:
+            return True
+        return bool(self.crs.wkt == other.crs.wkt or self.crs == other.crs)
 
     def outline(self, frame: "Grid") -> shapely.Polygon:
         """This grid's outline in the pixel coordinates of ``frame``; empty if it has no place."""

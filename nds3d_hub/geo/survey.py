@@ -12,7 +12,7 @@ import numpy as np
 import shapely
 
 from nds3d_hub.errors import InputError
-from nds3d_hub.geo.grid import Box, Floats, Grid
+from nds3d_hub.geo.grid import Box, Floats, Grid, moved
 from nds3d_hub.geo.layer import LabelSource, Layer
 
 MAX_SIDE_PX = 200_000
@@ -40,13 +40,24 @@ class Survey:
 
     def sample(self, layer: Layer) -> list[Floats]:
         """A one-channel layer in each cell, with NaN for no data."""
-        return [values[0] for values in _read(layer, self.cells)]
+        return [values[0] for values in read_cells(layer, self.cells)]
 
 
-def _read(layer: Layer, cells: list[Grid], nearest: bool = False) -> list[Floats]:
-    """Most of the time goes into decoding, for which GDAL lets other threads run."""
-    if len(cells) < 64:
+def read_cells(layer: Layer, cells: list[Grid], nearest: bool = False) -> list[Floats]:
+    """The layer in each of some windows of one grid."""
+    corners = np.array([(cell.transform.c, cell.transform.f) for cell in cells])
+    places = np.rint(moved(corners, ~cells[0].transform)).astype(int).tolist()
+    boxes = [
+        Box(top, left, top + cell.height, left + cell.width)
+        for (left, top), cell in zip(places, cells, strict=True)
+    ]
+    span = Box.spanning(boxes)
+    if math.prod(span.shape) <= 1.5 * sum(math.prod(box.shape) for box in boxes):
+        whole = layer.read(cells[0].cut(span), nearest)
+        return [whole[:, *box.within(span)] for box in boxes]
+    if len(cells) < 128:
         return [layer.read(cell, nearest) for cell in cells]
+    # Most of the time goes into decoding, for which GDAL lets other threads run.
     with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
         return list(pool.map(partial(layer.read, nearest=nearest), cells))
 
@@ -97,6 +108,8 @@ def survey(
     order = rng.permutation(len(boxes))
 
     def pick(square: Box) -> Box:
+        if across == 1:
+            return square
         top, left = (
             square[:2] + rng.integers(np.maximum(np.subtract(square.shape, CELL_PX), 0) + 1)
         ).tolist()
@@ -108,7 +121,7 @@ def survey(
         # Each round goes from top to bottom, which is kind to files that are stored in strips.
         picked = [pick(boxes[number]) for number in np.sort(order[visited : visited + round_cells])]
         batch = list(map(grid.cut, picked))
-        found = map(read, picked) if read else _read(layer, batch, nearest)
+        found = map(read, picked) if read else read_cells(layer, batch, nearest)
         for cell, values in zip(batch, found, strict=True):
             valid = ~np.isnan(values[0])
             if valid.any():

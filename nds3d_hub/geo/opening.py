@@ -21,7 +21,9 @@ GDAL_CACHE_BYTES = 80 * 2**20
 GDAL_ERRORS = (RasterioError, CPLE_BaseError, OSError, UnicodeError)
 _GDAL_OPTIONS = {
     "GDAL_CACHEMAX": GDAL_CACHE_BYTES,
+    # Else a truncated JPEG or PNG is filled up with grey or with noise, without a word.
     "GDAL_ERROR_ON_LIBJPEG_WARNING": True,
+    "GDAL_PNG_WHOLE_IMAGE_OPTIM": False,
     # Ask for each world file by name. Listing a folder of thousands of tiles is slow, and
     # TorchGeo's command sets EMPTY_DIR, which would hide them.
     "GDAL_DISABLE_READDIR_ON_OPEN": "TRUE",

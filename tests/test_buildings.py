@@ -1,3 +1,4 @@
+import json
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -8,63 +9,13 @@ import numpy as np
 import pytest
 import shapely
 from builders import IRRG, ORIGIN, Affine, read, write
-from hypothesis import given
-from hypothesis import strategies as st
-from rasterio.crs import CRS
 from rasterio.features import rasterize
 from scipy import ndimage
 
 import nds3d_hub
-from nds3d_hub.errors import InputError
-from nds3d_hub.geo.grid import Grid
-from nds3d_hub.inference.buildings import BuildingWriter
-from nds3d_hub.inference.pieces import Piece
-from nds3d_hub.inference.tracing import Tracer
+from nds3d_hub.errors import InputError, OutputError
 
-
-@given(st.integers(0, 1000), st.integers(3, 40), st.floats(0.3, 0.7))
-def test_tracing_does_not_depend_on_the_pieces(seed, size_px, density):
-    rng = np.random.default_rng(seed)
-    mask, heights = rng.random((24, 30)) < density, rng.integers(0, 200, (24, 30)) * 0.05
-    grid = Grid(None, Affine(1, 0, 0, 0, -1, 0), *mask.shape)
-    tracer, found = Tracer(grid), []
-    for box in grid.box.tiles(size_px):
-        window = box.within(grid.box)
-        found += tracer.add(box, mask[window], box.top, heights[window], heights[window])
-    found += tracer.finish()
-    numbers, count = ndimage.label(mask)
-    roofs = [heights[numbers == n] for n in range(1, count + 1) if (numbers == n).sum() >= 4]
-    expected = [(len(h), h.sum(), np.quantile(h, 0.5, method="inverted_cdf")) for h in roofs]
-    measured = [(b.outline.area, b.confidence, b.height_m(0.5)) for b in found]
-    np.testing.assert_allclose(
-        sorted(np.round(measured, 4).tolist()), sorted(np.round(expected, 4).tolist())
-    )
-
-
-def test_only_buildings_on_open_borders_are_held():
-    tracer = Tracer(grid := Grid(None, Affine(1, 0, 0, 0, -1, 0), 1000, 40))
-    mask = (np.indices(grid.shape) % 10 < 7).all(axis=0)
-    given_early = sum(
-        len(tracer.add(b, mask[b.within(grid.box)], b.top)) for b in grid.box.tiles(25)
-    )
-    assert (given_early + len(rest := tracer.finish()), len(rest) <= 12) == (400, True)
-
-
-@pytest.mark.parametrize("size_px", [17, 200])
-def test_a_ragged_mask_gives_valid_polygons(size_px, tmp_path):
-    mask = np.random.default_rng(0).random((120, 120)) < 0.62
-    grid = Grid(CRS.from_epsg(4326), Affine(7e-6, 1e-6, 9.1, 1e-6, -5e-6, 48.7), *mask.shape)
-    writer = BuildingWriter(tmp_path / "b.gpkg", grid, 1, None)
-    for box in grid.box.tiles(size_px):
-        part = mask[box.within(grid.box)]
-        writer.add(Piece(box, part.astype(np.uint8), part * 0.75, None, {}, box.top))
-    writer.close()
-    found = gpd.read_file(tmp_path / "b.gpkg")
-    assert found.is_valid.all()
-    assert set(found.geom_type) == {"Polygon"}
-    assert set(found.confidence) == {0.75}
-    assert found.height_top_m.isna().all()
-    np.testing.assert_allclose(found.area_m2, found.to_crs(32632).area, rtol=0.01)
+COLUMNS = ["area_m2", "height_median_m", "height_top_m", "ground_m", "volume_m3"]
 
 
 @pytest.mark.parametrize("name", [builders.LITE, "segnet-lite-isprs-irrg"])
@@ -90,13 +41,13 @@ def test_buildings_agree_with_the_rasters(name, tmp_path):
     assert result.buildings == len(found) > 10
     assert found.is_valid.all()
     large, probability = found[found.area_m2 > 40], read(tmp_path / "p.tif")[1]
-    assert shapely.get_num_coordinates(large.geometry).mean() < 40
+    assert shapely.get_num_coordinates(large.geometry).mean() < 11
     for building in large.itertuples():
         inside = rasterize([building.geometry], numbers.shape, transform=place[0]) > 0
         own = numbers == np.bincount(numbers[inside]).argmax()
         assert building.area_m2 == pytest.approx(own.sum() * 0.27**2, rel=0.15)
-        assert building.height_median_m == pytest.approx(np.median(heights[own]), abs=0.1)
-        assert building.height_top_m == pytest.approx(np.quantile(heights[own], 0.99), abs=0.2)
+        assert building.height_median_m == pytest.approx(np.median(heights[inside]), abs=0.1)
+        assert building.height_top_m == pytest.approx(np.quantile(heights[inside], 0.99), abs=0.2)
         assert building.confidence == pytest.approx(probability[own].mean(), abs=0.001)
 
 
@@ -138,8 +89,54 @@ def test_a_map_without_buildings_has_an_empty_layer(lite, tmp_path):
         "out": tmp_path / "c.tif",
     }
     with pytest.raises(InputError, match=r"\.gpkg"):
-        nds3d_hub.predict(lite, **files, buildings=tmp_path / "b.shp")
+        nds3d_hub.predict(lite, **files, buildings=tmp_path / "b.json")
     nds3d_hub.predict(lite, **files, buildings=tmp_path / "b.gpkg")
     found = gpd.read_file(tmp_path / "b.gpkg")
     assert found.empty
-    assert list(found) == ["area_m2", "height_median_m", "height_top_m", "confidence", "geometry"]
+    assert list(found) == ["id", *COLUMNS, "confidence", "geometry"]
+
+
+def test_each_format_holds_the_same_buildings(lite, clean, tmp_path):
+    files = {"image": clean.image, "dsm": clean.dsm, "dtm": clean.dtm, "out": tmp_path / "maps"}
+    for ending in (".gpkg", ".geojson", ".shp", ".fgb", ".parquet", ".city.json"):
+        result = nds3d_hub.predict(lite, **files, buildings=tmp_path / f"b{ending}")
+    expected = gpd.read_file(tmp_path / "b.gpkg", layer="buildings")
+    assert expected.id.tolist() == list(range(1, result.buildings + 1))
+    others = [gpd.read_file(tmp_path / f"b{ending}") for ending in (".geojson", ".shp", ".fgb")]
+    assert [each.crs.to_epsg() for each in others] == [4326, 25832, 25832]
+    for found in (*others, gpd.read_parquet(tmp_path / "b.parquet")):
+        np.testing.assert_allclose(*(each.iloc[:, :-1].astype(float) for each in (found, expected)))
+        assert found.to_crs(expected.crs).hausdorff_distance(expected).max() < 1e-4
+    city = json.loads((tmp_path / "b.city.json").read_bytes())["CityObjects"]
+    assert [
+        each["attributes"]["volume_m3"] for each in city.values()
+    ] == expected.volume_m3.tolist()
+
+
+def test_split_by_parts_a_house_on_two_parcels(lite, clean, tmp_path, nds3d):
+    files = {"image": clean.image, "ndsm": clean.ndsm, "out": tmp_path / "maps"}
+    nds3d_hub.predict(lite, **files, buildings=tmp_path / "whole.fgb")
+    whole = gpd.read_file(tmp_path / "whole.fgb")
+    house = whole.geometry[whole.area.idxmax()]
+    left, bottom, _, top = house.bounds
+    half = shapely.box(left - 1, bottom - 1, house.centroid.x, top + 1)
+    gpd.GeoSeries([half], crs=whole.crs).to_crs(4326).to_file(parcels := tmp_path / "p.geojson")
+    options = [item for name, path in files.items() for item in (f"--{name}", path)]
+    run = nds3d("predict", builders.LITE, *options, "--split-by", parcels)
+    assert (run.code, "Give buildings too" in run.err) == (1, True)
+    nds3d(
+        "predict", builders.LITE, *options, "--split-by", parcels, "--buildings", tmp_path / "b.fgb"
+    )
+    parted = gpd.read_file(tmp_path / "b.fgb")
+    assert len(parted) == len(whole) + 1
+    halves = parted[parted.centroid.within(house)]
+    assert sorted(halves.intersection(half).area / halves.area) == pytest.approx([0, 1], abs=0.05)
+    with pytest.raises(OutputError, match="inputs"):
+        nds3d_hub.predict(lite, **files, buildings=parcels, split_by=parcels, overwrite=True)
+
+
+def test_cityjson_without_heights_is_refused(clean, tmp_path):
+    files = {"image": clean.image, "out": tmp_path / "c.tif", "buildings": tmp_path / "b.city.json"}
+    with pytest.raises(InputError, match="needs heights"):
+        nds3d_hub.predict("segnet-lite-isprs-irrg", **files)
+    assert not list(tmp_path.iterdir())

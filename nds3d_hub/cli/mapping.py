@@ -53,8 +53,11 @@ def predict(
     aoi: o.Aoi = None,
     match_colours: o.MatchColours = True,
     buildings: Annotated[
-        Path | None, Option(help="Also write a GeoPackage of buildings with heights.")
+        Path | None,
+        Option(help="Also write buildings: .gpkg, .geojson, .shp, .fgb, .parquet or .city.json."),
     ] = None,
+    split_by: Annotated[Path | None, Option(help="Parcels, along which to part terraces.")] = None,
+    layer: Annotated[str | None, Option(help="The parcels' layer, in a file of several.")] = None,
     report: o.Report = None,
     probabilities: Annotated[Path | None, Option(help="Also write a band for each class.")] = None,
     preview: Annotated[Path | None, Option(help="Also write a PNG of inputs and map.")] = None,

@@ -2,36 +2,74 @@
 
 import numpy as np
 import shapely
+from shapely.affinity import affine_transform
 
-from nds3d_hub.geo.grid import Box, Flags, Grid
-from nds3d_hub.inference.tracing import Building, Tracer
+from nds3d_hub.geo.grid import Box, Flags, Floats, Grid
+from nds3d_hub.inference.tracing import Tracer
 from nds3d_hub.spec import BuildingScore
+from nds3d_hub.vectors.houses import MIN_AREA_M2, Block, part_by_walls, pixel_outlines
+from nds3d_hub.vectors.pixels import Shapes
 
 MIN_IOU = 0.5
 
 
-class BuildingMatcher:
-    """Pairs the true and the predicted buildings of one scene. Houses that touch count as one."""
+class _Houses:
+    """The houses of a mask, in the pixel coordinates of its grid."""
 
     def __init__(self, grid: Grid) -> None:
-        self._tracers = Tracer(grid), Tracer(grid)
-        self._found: tuple[list[Building], list[Building]] = [], []
+        self._tracer = Tracer(grid)
+        self._found: list[shapely.Polygon] = []
 
-    def add(self, box: Box, settled_row: int, true: Flags, predicted: Flags) -> None:
-        for tracer, found, mask in zip(self._tracers, self._found, (true, predicted), strict=True):
-            found += tracer.add(box, mask, settled_row)
+    def add(self, box: Box, settled_row: int, mask: Flags, walls: Floats | None) -> None:
+        self._trace(self._tracer.add(box, mask, settled_row, walls=walls))
+
+    def finish(self) -> list[shapely.Polygon]:
+        self._trace(self._tracer.finish())
+        return self._found
+
+    def _trace(self, blocks: list[Block]) -> None:
+        for block in blocks:
+            outlines = pixel_outlines(part_by_walls(block, self._tracer.grid))
+            step, box = self._tracer.step_px, block.box
+            place = step, 0, 0, step, step * box.left, step * box.top
+            self._found += [affine_transform(outline, place) for outline in outlines]
+
+
+class BuildingMatcher:
+    """Pairs the true and the predicted buildings of one scene.
+
+    Args:
+        footprints: The true buildings in the pixel coordinates of ``grid``, clipped to the ground
+            that is scored. Without them they are traced from a mask, which cannot tell houses
+            apart: then those that touch count as one, among the predicted ones too.
+    """
+
+    def __init__(self, grid: Grid, footprints: Shapes | None = None) -> None:
+        self._footprints = footprints
+        self._min_px = MIN_AREA_M2 / grid.gsd_m**2
+        self._true, self._predicted = _Houses(grid), _Houses(grid)
+
+    def add(
+        self, box: Box, settled_row: int, true: Flags, predicted: Flags, walls: Floats | None = None
+    ) -> None:
+        """Take a window's building pixels. No later window may reach above ``settled_row``."""
+        if self._footprints is None:
+            self._true.add(box, settled_row, true, None)
+            walls = None
+        self._predicted.add(box, settled_row, predicted, walls)
 
     def counts(self) -> tuple[int, int, int]:
         """Matched, predicted and true buildings."""
-        true, predicted = (
-            np.array([each.outline for each in found + tracer.finish()], object)
-            for tracer, found in zip(self._tracers, self._found, strict=True)
+        true = np.array(
+            self._true.finish() if self._footprints is None else self._footprints, object
         )
+        true = true[shapely.area(true) >= self._min_px]
+        predicted = np.array(self._predicted.finish(), object)
         own, other = shapely.STRtree(predicted).query(true, "intersects")
         shared = shapely.area(shapely.intersection(true[own], predicted[other]))
         union = shapely.area(true[own]) + shapely.area(predicted[other]) - shared
-        # Above a half, no building can match twice.
-        return int((shared / union > MIN_IOU).sum()), len(predicted), len(true)
+        # Above a half, only a house that is drawn twice can match twice.
+        return len(np.unique(other[shared / union > MIN_IOU])), len(predicted), len(true)
 
 
 def building_score(matched: int, predicted: int, true: int) -> BuildingScore:

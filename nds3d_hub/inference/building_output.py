@@ -1,50 +1,74 @@
-"""The buildings of a map, as an output."""
+"""The buildings of a map, as an output. GeoPandas is imported only when they are asked for."""
 
-import shutil
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
 from nds3d_hub.classes import BUILDING, number_of
 from nds3d_hub.errors import InputError
 from nds3d_hub.geo.heights import Heights
 from nds3d_hub.inference.output import Output
 from nds3d_hub.inference.pieces import Piece
-from nds3d_hub.outputs import GEOPACKAGE
+from nds3d_hub.outputs import PathLike
 from nds3d_hub.spec import Inputs, ModelSpec
+from nds3d_hub.vectors.endings import format_of, layer_path
+
+if TYPE_CHECKING:
+    from geopandas import GeoDataFrame
 
 
 class Buildings(Output):
-    endings = GEOPACKAGE
+    """A layer with a polygon for each house, in the format that its ending picks.
+
+    Args:
+        split_by: Parcels, along which terraces are parted.
+        layer: Their layer, in a file that holds several.
+    """
+
+    endings = (".gpkg", ".geojson", ".shp", ".fgb", ".parquet", ".geoparquet", ".json", ".cityjson")
+
+    def __init__(
+        self,
+        path: PathLike,
+        split_by: "PathLike | GeoDataFrame | None" = None,
+        layer: str | None = None,
+    ) -> None:
+        super().__init__(layer_path(path, without=["CSV"]))
+        self.inputs = [split_by]
+        self.parcels = None
+        if split_by is not None:
+            from nds3d_hub.vectors.frames import UserLayer
+
+            self.parcels = UserLayer(split_by, "split_by", layer)
 
     def needs(self, spec: ModelSpec) -> set[str]:
         if number_of(BUILDING, spec.classes) is None:
             raise InputError(f"{spec.name} has no class building, only {', '.join(spec.classes)}.")
-        return {"confidence"}
+        return {"confidence", *{"walls"}.intersection(spec.heads)}
 
     def start(self) -> None:
-        # pyogrio takes a while to import, which a plain map need not wait for.
-        from nds3d_hub.inference.buildings import BuildingWriter
+        from nds3d_hub.inference.buildings import BuildingLayer
 
-        number = number_of(BUILDING, self.run.spec.classes)
+        run, number = self.run, number_of(BUILDING, self.run.spec.classes)
         assert number is not None
-        # pyogrio cuts a path at ! or ;, and would write to another file.
-        scratch = Path(self.enter_context(TemporaryDirectory(prefix="nds3d-")))
-        self.writer = BuildingWriter(
-            scratch / "buildings.gpkg", self.run.grid, number, self._above_ground()
-        )
+        self.heights = self._above_ground()
+        if self.heights is None and format_of(self.path) == "CityJSON":
+            raise InputError(f"{self.path} needs heights. Give dsm or ndsm, or end it in .gpkg.")
+        parcels = self.parcels.on(run.grid, run.scene.lead.name) if self.parcels else None
+        self.layer = BuildingLayer(run.grid, number, run.scene, parcels)
 
     def _above_ground(self) -> Heights | None:
         """Buildings get their heights also from a model that does not use them."""
         scene = self.run.scene
-        if scene.inputs.height == "ndsm" or not scene.sources.height_bands:
+        if scene.inputs.height == "ndsm" or not scene.sources.has_height:
             return scene.heights
         alone = Inputs(bands=(), height="ndsm", terrain=scene.inputs.terrain)
         return scene.sources.scene(alone).heights
 
     def add(self, piece: Piece) -> None:
-        self.writer.add(piece)
+        self.layer.add(piece)
 
     def finish(self) -> None:
-        self.writer.close()
-        shutil.move(self.writer.path, self.draft)
-        self.run.buildings = self.writer.count
+        from nds3d_hub.vectors.formats import write_layer
+
+        frame = self.layer.finish(self.heights)
+        write_layer(frame, "buildings", self.path, self.draft)
+        self.run.buildings, self.run.layers["buildings"] = len(frame), frame

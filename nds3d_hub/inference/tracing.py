@@ -1,64 +1,53 @@
-"""Buildings as polygons, traced from the pieces of a map and joined across their borders."""
+"""Blocks of touching roofs, gathered from the pieces of a map and joined across their borders."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
-import shapely
 from affine import Affine
 from numpy.typing import NDArray
-from rasterio.features import shapes
 from scipy import ndimage, sparse
 
 from nds3d_hub.geo.grid import Box, Flags, Floats, Grid
+from nds3d_hub.vectors.houses import MIN_AREA_M2, Block
 
-MIN_AREA_M2 = 4.0
-HEIGHT_STEP_M = 0.05
-
-Counts = NDArray[np.int64]
-
-
-@dataclass(frozen=True)
-class Building:
-    """Building pixels that share edges.
-
-    Attributes:
-        outline: In the map's pixel coordinates.
-        confidence: Summed over the pixels.
-        heights: Two rows: heights in steps of ``HEIGHT_STEP_M``, and how many pixels have each.
-    """
-
-    outline: shapely.Geometry
-    confidence: float
-    heights: Counts
-
-    def height_m(self, share: float) -> float:
-        """The height below which this share of the roof lies; NaN if none was measured."""
-        steps, counts = self.heights[:, self.heights[0].argsort()]
-        if not len(steps):
-            return np.nan
-        return float(steps[np.searchsorted(counts.cumsum(), share * counts.sum())] * HEIGHT_STEP_M)
+# No model sees finer than this, so of a finer map only every so many pixels are traced.
+FINEST_M = 0.2
+# A block that spreads further would not fit in memory, and stays cut at the pieces' borders.
+MAX_BLOCK_PX = 4096**2
 
 
-def _joined(parts: Sequence[Building]) -> Building:
-    if len(parts) == 1:
-        return parts[0]
-    steps, counts = np.concatenate([part.heights for part in parts], axis=1)
-    distinct, where = np.unique(steps, return_inverse=True)
-    return Building(
-        shapely.union_all([part.outline for part in parts]),
-        sum(part.confidence for part in parts),
-        np.stack([distinct, np.bincount(where, counts, len(distinct)).astype(np.int64)]),
-    )
+class _Fragment(NamedTuple):
+    """The part of a block in one piece, with a number for each pixel side on the piece's border."""
+
+    block: Block
+    seams: NDArray[np.int64]
 
 
 class Tracer:
-    """Gives each building once it is whole. It keeps only those along the borders still open."""
+    """Gives each block once it is whole. It keeps only those along the borders still open.
+
+    Attributes:
+        step_px: The map's pixels along one side of a traced pixel.
+        grid: The grid that the blocks lie on.
+    """
 
     def __init__(self, grid: Grid) -> None:
-        self._min_px = MIN_AREA_M2 / grid.gsd_m**2
-        self._open: list[Building] = []
-        self._settled_row: float = 0
+        self.step_px = max(1, int(FINEST_M / max(grid.pixel_m) + 0.01))
+        self.grid = replace(
+            grid,
+            transform=grid.transform @ Affine.scale(self.step_px),
+            height=self._traced(grid.height),
+            width=self._traced(grid.width),
+        )
+        self._min_px = MIN_AREA_M2 / self.grid.gsd_m**2
+        self._open: list[_Fragment] = []
+        self._settled_row = 0
+
+    def _traced(self, edge_px: int) -> int:
+        """How many traced pixels have their centre before this edge."""
+        return len(range(self.step_px // 2, edge_px, self.step_px))
 
     def add(
         self,
@@ -66,51 +55,93 @@ class Tracer:
         mask: Flags,
         settled_row: int,
         confidence: Floats | None = None,
-        height_m: Floats | None = None,
-    ) -> list[Building]:
+        walls: Floats | None = None,
+    ) -> list[Block]:
         """Take a window's building pixels. No later window may reach above ``settled_row``."""
-        whole = self._settle(settled_row) if settled_row > self._settled_row else []
-        numbers, _ = ndimage.label(mask)
-        windows = ndimage.find_objects(numbers)
-        place = Affine.translation(box.left, box.top)
-        for geometry, value in shapes(numbers, mask, connectivity=4, transform=place):
-            outline = shapely.geometry.shape(geometry)
-            left, top, right, bottom = outline.bounds
-            inside = box.left < left and box.top < top and right < box.right and bottom < box.bottom
-            if inside and outline.area < self._min_px:
-                continue
-            window = windows[int(value) - 1]
-            own = numbers[window] == value
-            metres = np.empty(0) if height_m is None else height_m[window][own]
-            steps = np.round(metres[np.isfinite(metres)].clip(0) / HEIGHT_STEP_M).astype(np.int64)
-            building = Building(
-                shapely.make_valid(outline),
-                0.0 if confidence is None else float(confidence[window][own].sum(dtype=np.float64)),
-                np.stack(np.unique(steps, return_counts=True)),
-            )
-            (whole if inside else self._open).append(building)
+        row = self._traced(settled_row)
+        whole = self._settle(row) if row > self._settled_row else []
+        step = self.step_px
+        centres = tuple(slice((step // 2 - edge) % step, None, step) for edge in box[:2])
+        mask, box = mask[centres], Box(*map(self._traced, box))
+        if not mask.any():
+            return whole
+        # In hundredths, as a folder job keeps them, so that it gives the same buildings.
+        percent = np.zeros((2, *mask.shape), np.uint8)
+        for layer, values in zip(percent, (confidence, walls), strict=True):
+            if values is not None:
+                layer[mask] = np.rint(values[centres][mask] * 100)
+        for block in self._blocks(box, mask, percent):
+            if len(seams := self._seams(block, box)):
+                self._open.append(_Fragment(block, seams))
+            else:
+                whole.append(block)
         return whole
 
-    def finish(self) -> list[Building]:
-        """The buildings that are left."""
-        return self._settle(np.inf)
+    def finish(self) -> list[Block]:
+        """The blocks that are left."""
+        return self._settle(self.grid.height + 1)
 
-    def _settle(self, row: float) -> list[Building]:
-        self._settled_row = row
-        outlines = np.array([part.outline for part in self._open], object)
-        pairs = shapely.STRtree(outlines).query(outlines, "touches")
-        # Parts that meet only at a corner stay apart, as they do inside a piece.
-        first, second = pairs[:, shapely.length(shapely.intersection(*outlines[pairs])) > 0]
-        links = sparse.coo_array((np.ones(len(first)), (first, second)), (len(outlines),) * 2)
-        groups: dict[int, list[Building]] = {}
-        for group, part in zip(
-            sparse.csgraph.connected_components(links)[1], self._open, strict=True
-        ):
-            groups.setdefault(group, []).append(part)
-        joined = [_joined(parts) for parts in groups.values()]
-        self._open = [each for each in joined if each.outline.bounds[3] >= row]
-        return [
-            each
-            for each in joined
-            if each.outline.bounds[3] < row and each.outline.area >= self._min_px
+    def _blocks(self, box: Box, mask: Flags, percent: NDArray[np.uint8]) -> Iterator[Block]:
+        numbers, _ = ndimage.label(mask)
+        wanted = np.bincount(numbers[mask]) >= self._min_px
+        wanted[numbers[[0, -1]]] = wanted[numbers[:, [0, -1]]] = True
+        for number, (rows, columns) in enumerate(ndimage.find_objects(numbers), start=1):
+            if wanted[number]:
+                own = numbers[rows, columns] == number
+                top, left = box.top + rows.start, box.left + columns.start
+                place = Box(top, left, top + own.shape[0], left + own.shape[1])
+                yield Block(place, own, *percent[:, rows, columns] * own)
+
+    def _seams(self, block: Block, piece: Box) -> NDArray[np.int64]:
+        """Fragments that share a side get one number for it. A corner joins nothing."""
+        top, left, bottom, right = block.box
+        stride = max(self.grid.shape) + 1
+        sides = [
+            (top == piece.top, block.mask[0], 2 * top * stride + left),
+            (bottom == piece.bottom, block.mask[-1], 2 * bottom * stride + left),
+            (left == piece.left, block.mask[:, 0], (2 * left + 1) * stride + top),
+            (right == piece.right, block.mask[:, -1], (2 * right + 1) * stride + top),
         ]
+        seams = [np.flatnonzero(pixels) + first for on_border, pixels, first in sides if on_border]
+        return np.concatenate([np.empty(0, np.int64), *seams])
+
+    def _settle(self, row: int) -> list[Block]:
+        self._settled_row = row
+        groups, self._open = _touching(self._open), []
+        whole = []
+        for group in groups:
+            blocks = [fragment.block for fragment in group]
+            span = Box.spanning(block.box for block in blocks)
+            if np.prod(span.shape) > MAX_BLOCK_PX:
+                whole += blocks
+            elif span.bottom < row:
+                whole.append(_joined(blocks, span))
+            else:
+                self._open += group
+        return [block for block in whole if block.mask.sum() >= self._min_px]
+
+
+def _touching(fragments: Sequence[_Fragment]) -> list[list[_Fragment]]:
+    if not fragments:
+        return []
+    seams = np.concatenate([fragment.seams for fragment in fragments])
+    order = seams.argsort()
+    owners = np.repeat(range(len(fragments)), [len(each.seams) for each in fragments])[order]
+    shared = np.diff(seams[order]) == 0
+    links = sparse.coo_array(
+        (shared[shared], (owners[:-1][shared], owners[1:][shared])), (len(fragments),) * 2
+    )
+    count, numbers = sparse.csgraph.connected_components(links, directed=False)
+    groups: list[list[_Fragment]] = [[] for _ in range(count)]
+    for number, fragment in zip(numbers, fragments, strict=True):
+        groups[number].append(fragment)
+    return groups
+
+
+def _joined(parts: Sequence[Block], span: Box) -> Block:
+    mask, percent = np.zeros(span.shape, bool), np.zeros((2, *span.shape), np.uint8)
+    for part in parts:
+        window = part.box.within(span)
+        mask[window] |= part.mask
+        percent[:, *window] |= np.stack([part.confidence, part.walls])
+    return Block(span, mask, *percent)

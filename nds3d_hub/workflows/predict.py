@@ -59,6 +59,8 @@ def predict(
     aoi: Any = None,
     match_colours: bool = True,
     buildings: PathLike | None = None,
+    split_by: Any = None,
+    layer: str | None = None,
     report: PathLike | None = None,
     probabilities: PathLike | None = None,
     preview: PathLike | None = None,
@@ -76,7 +78,10 @@ def predict(
         out: The class map: a Cloud-Optimised GeoTIFF on the image's grid, with 255 for no data.
             A folder, or a name without an ending, gets one for each tile of the image and a VRT,
             and the same call goes on with a job that was stopped.
-        buildings: Also write a GeoPackage of buildings, with area, height and confidence.
+        buildings: Also write a polygon for each house, with area, heights, volume and confidence.
+            The ending picks GeoPackage, GeoJSON, Shapefile, FlatGeobuf, GeoParquet or CityJSON.
+        split_by: Parcels, as a file or a GeoDataFrame, along which terraces are parted.
+        layer: Their layer, in a file that holds several.
         report: Also write an HTML page with a map of image, height, classes and buildings.
         probabilities: Also write a float32 band for each class.
         preview: Also write a PNG of image, height and classes.
@@ -100,12 +105,14 @@ def predict(
     folder = in_utf8(target) if target.is_dir() or not target.suffix else None
     if scheduler and not folder:
         raise InputError("A cluster maps tile by tile. Give a folder as out.")
+    if buildings is None and split_by is not None:
+        raise InputError("split_by parts the buildings. Give buildings too, such as houses.gpkg.")
     # They finish in this order, so the report can show the buildings.
     kinds: dict[str, tuple[PathLike | None, Callable[[PathLike], Output]]] = {
         "out": (None if folder else out, Raster),
         "probabilities": (probabilities, lambda path: Raster(path, "probabilities")),
         "relative_height": (relative_height, lambda path: Raster(path, "relative_height")),
-        "buildings": (buildings, Buildings),
+        "buildings": (buildings, lambda path: Buildings(path, split_by, layer)),
         "preview": (preview, Preview),
         "surface": (surface, Surface),
         "report": (report, Report),

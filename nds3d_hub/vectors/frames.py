@@ -1,0 +1,94 @@
+"""A user's layer of polygons, and the CRS in which to measure it."""
+
+from pathlib import Path
+from typing import Any
+
+import geopandas as gpd
+import numpy as np
+import pyproj
+import shapely
+from affine import Affine
+from rasterio.crs import CRS
+
+from nds3d_hub.errors import InputError
+from nds3d_hub.geo.grid import Grid
+from nds3d_hub.geo.labels.vectors import read_layer, valid_polygons
+from nds3d_hub.geo.locations import is_path
+from nds3d_hub.outputs import PathLike
+from nds3d_hub.vectors.pixels import Shapes, in_pixels
+
+Polygons = PathLike | gpd.GeoDataFrame
+
+# A straight side bends in another CRS: over this length, by less than a millimetre.
+MAX_SIDE_M = 100
+DEGREE_M = 111_000
+
+
+class UserLayer:
+    """Every row and column of a layer, as the user has them.
+
+    Args:
+        argument: The name of the argument that ``source`` was given as.
+        layer: The layer's name, in a file that holds several.
+
+    Attributes:
+        crs: The one that its coordinates are taken to be in.
+    """
+
+    def __init__(self, source: Polygons, argument: str, layer: str | None = None) -> None:
+        self.frame = read_layer(source, layer)
+        self.name = str(source) if is_path(source) else argument
+        self.crs: Any = self.frame.crs
+        self._valid = valid_polygons(self.frame, None)
+        if len(self.frame) and shapely.is_empty(self._valid).all():
+            raise InputError(f"{self.name} holds no polygons.")
+
+    @property
+    def words(self) -> str:
+        """How it was read, without its folder."""
+        crs = self.frame.crs.name if self.frame.crs else "no CRS, taken as the other input's"
+        return f"{Path(self.name).name}: {len(self.frame):,} rows, {crs}"
+
+    def shapes(self, crs: Any) -> Shapes:
+        """A valid polygon or multipolygon for each row, which is empty if the row has none."""
+        return reprojected(self._valid, self.crs, crs)
+
+    def on(self, grid: Grid, raster: str) -> Shapes:
+        """The shapes in the CRS of a raster, unless none of them lies on it."""
+        shapes = self.shapes(grid.crs)
+        extent = shapely.box(0, 0, grid.width, grid.height)
+        if len(shapes) and not shapely.intersects(in_pixels(shapes, grid), extent).any():
+            raise self.apart_from(raster)
+        return shapes
+
+    def apart_from(self, other: str) -> InputError:
+        return InputError(
+            f"{self.name} and {other} do not overlap. Check that they show the same place, and "
+            "that each has the right CRS."
+        )
+
+
+def reprojected(shapes: Shapes, source: Any, target: Any) -> Shapes:
+    """Valid polygons in another CRS. Where either is None, they stay as they are."""
+    if not source or not target or (own := pyproj.CRS(source)).equals(target):
+        return shapes
+    unit_m = DEGREE_M if own.is_geographic else own.axis_info[0].unit_conversion_factor
+    # A stray point far away must not cost millions of others.
+    side = np.maximum(MAX_SIDE_M / unit_m, shapely.length(shapes) / 1000)
+    dense = gpd.GeoSeries(shapely.segmentize(shapes, side), crs=own)
+    return valid_polygons(gpd.GeoDataFrame(geometry=dense), target)
+
+
+def metric_crs(layer: UserLayer) -> pyproj.CRS | None:
+    """The layer's CRS if it has an EPSG code and true metres, and else its UTM zone."""
+    shapes = layer.shapes(None)
+    shapes = shapes[~shapely.is_empty(shapes)]
+    if not layer.crs or not len(shapes):
+        return None
+    # The middle one, because a layer may have a stray polygon at 0, 0.
+    middle = shapes[shapely.bounds(shapes)[:, 0].argsort()[len(shapes) // 2]]
+    crs = pyproj.CRS(layer.crs).to_2d()
+    place = Grid(CRS.from_wkt(crs.to_wkt()), Affine.translation(*middle.bounds[:2]), 0, 0)
+    if place.units_m == (1, 1) and crs.to_epsg():
+        return crs
+    return pyproj.CRS(gpd.GeoSeries([middle], crs=crs).estimate_utm_crs())

@@ -1,0 +1,72 @@
+"""The houses of a block of touching roofs: cores between the walls, grown back to the mask."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from rasterio.features import shapes, sieve
+from scipy import ndimage
+
+from nds3d_hub.geo.grid import Box, Flags, Grid
+from nds3d_hub.vectors.pixels import Shapes
+
+MIN_AREA_M2 = 4.0
+WALL_PERCENT = 50
+MIN_CORE_M2 = 2.0
+
+Numbers = NDArray[np.int32]
+
+
+class Block(NamedTuple):
+    """Building pixels that share edges, in the window ``box`` around them.
+
+    Attributes:
+        confidence: The probability of the class in hundredths, and 0 outside ``mask``.
+        walls: Likewise the probability of a wall, which is 0 for a model without that head.
+    """
+
+    box: Box
+    mask: Flags
+    confidence: NDArray[np.uint8]
+    walls: NDArray[np.uint8]
+
+
+def part_by_walls(block: Block, grid: Grid) -> Numbers:
+    """A number from 1 for each house, and 0 outside the block."""
+    cores, count = ndimage.label(block.mask & (block.walls < WALL_PERCENT))
+    if count > 1:
+        large = np.bincount(cores.ravel()) * grid.gsd_m**2 >= MIN_CORE_M2
+        if large[1:].sum() > 1:
+            return whole_houses(grown(cores * large[cores], block.mask, grid), grid)
+    return block.mask.astype(np.int32)
+
+
+def grown(cores: Numbers, mask: Flags, grid: Grid) -> Numbers:
+    """Each pixel of ``mask`` with the number of the nearest core."""
+    nearest = ndimage.distance_transform_edt(
+        cores == 0, grid.pixel_m[::-1], return_distances=False, return_indices=True
+    )
+    return np.asarray(cores[*nearest] * mask, np.int32)
+
+
+def whole_houses(numbers: Numbers, grid: Grid) -> Numbers:
+    """Houses in one piece each, numbered from 1. A crumb goes to its largest neighbour."""
+    min_px = math.ceil(MIN_AREA_M2 / grid.gsd_m**2)
+    if 1 < min_px < numbers.size:
+        numbers = sieve(numbers, min_px, mask=numbers > 0)
+    houses, count = np.zeros_like(numbers), 0
+    for number, window in enumerate(ndimage.find_objects(numbers), start=1):
+        if window:
+            patches, found = ndimage.label(own := numbers[window] == number)
+            houses[window][own] = patches[own] + count
+            count += found
+    return houses
+
+
+def pixel_outlines(numbers: Numbers) -> Shapes:
+    """A polygon along the pixels' sides for each house, in the order of their numbers."""
+    traced = sorted(shapes(numbers, numbers > 0), key=lambda pair: pair[1])
+    rings = (polygon["coordinates"] for polygon, _ in traced)
+    return np.array([shapely.Polygon(outer, inner) for outer, *inner in rings], object)

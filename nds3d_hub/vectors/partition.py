@@ -1,0 +1,75 @@
+"""Cutting a block's outline along its party walls, so that neighbours share them exactly."""
+
+import numpy as np
+import shapely
+
+from nds3d_hub.vectors.houses import MIN_AREA_M2
+from nds3d_hub.vectors.pixels import Shapes, groups
+from nds3d_hub.vectors.walls import Points
+
+# A party wall that ends in no corner goes on so far, to reach the outline or the next party wall.
+OVERSHOOT_M = 3.0
+
+
+def partition(
+    outline: shapely.Geometry, cuts: list[Points], seeds: Shapes, snap_m: float
+) -> Shapes:
+    """The faces that the cuts leave of ``outline``, joined by the seed that each covers most.
+
+    Args:
+        snap_m: A cut that ends this near a corner of the outline is moved into that corner.
+    """
+    corners = shapely.get_coordinates(outline) @ (1, 1j)
+    lines = [_reaching(cut, corners, snap_m) for cut in cuts]
+    noded = shapely.union_all([outline.boundary, *lines])
+    faces = shapely.get_parts(shapely.polygonize(shapely.get_parts(noded)))
+    shapely.prepare(outline)
+    faces = faces[shapely.contains(outline, shapely.point_on_surface(faces))]
+    houses = _joined(faces, _owners(faces, seeds))
+    if (small := shapely.area(houses) < MIN_AREA_M2).any():
+        houses = _joined(houses, _hosts(houses, small))
+    # The overshoots have left points in the middle of straight walls.
+    return np.asarray(shapely.coverage_simplify(houses, 0.01))
+
+
+def _reaching(cut: Points, corners: Points, snap_m: float) -> shapely.LineString:
+    """The cut with each end in a corner that is near, or else prolonged."""
+    cut, pinned = cut.copy(), False
+    for end, inner in ((0, 1), (-1, -2)):
+        heading = np.exp(1j * np.angle(cut[end] - cut[inner]))
+        offsets = (corners - cut[end]) / heading
+        # The traced end of a wall is less sure along it than across.
+        distances = np.hypot(offsets.real / 2, offsets.imag)
+        nearest = distances.argmin()
+        if distances[nearest] < snap_m and abs(corners[nearest] - cut[inner]) > snap_m:
+            if not (pinned and len(cut) == 2):
+                cut[inner] += 1j * offsets[nearest].imag * heading
+            cut[end], pinned = corners[nearest], True
+        else:
+            cut[end] += OVERSHOOT_M * heading
+    return shapely.linestrings(cut.real, cut.imag)
+
+
+def _owners(faces: Shapes, seeds: Shapes) -> list[int]:
+    tree = shapely.STRtree(seeds)
+    owners = tree.nearest(shapely.point_on_surface(faces))
+    face, seed = tree.query(faces, "intersects")
+    order = shapely.area(shapely.intersection(faces[face], seeds[seed])).argsort(kind="stable")
+    owners[face[order]] = seed[order]
+    return list(owners)
+
+
+def _hosts(houses: Shapes, small: Shapes) -> list[int]:
+    """Each house's own place, or for a small one that of the neighbour along most of it."""
+    hosts, crumbs = np.arange(len(houses)), np.flatnonzero(small)
+    large = np.flatnonzero(~small)
+    crumb, host = shapely.STRtree(houses[large]).query(houses[crumbs], "touches")
+    crumb, host = crumbs[crumb], large[host]
+    order = shapely.length(shapely.intersection(houses[crumb], houses[host])).argsort(kind="stable")
+    hosts[crumb[order]] = host[order]
+    return list(hosts)
+
+
+def _joined(faces: Shapes, owners: list[int]) -> Shapes:
+    unions = [shapely.union_all(faces[group]) for group in groups(np.array(owners)[:, None])]
+    return np.asarray(shapely.get_parts(unions))

@@ -1,0 +1,87 @@
+"""The columns of a building: area, heights, ground and volume."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import shapely
+from affine import Affine
+
+from nds3d_hub.geo.grid import Box, Floats, Grid
+from nds3d_hub.geo.heights import Heights
+from nds3d_hub.progress import progress
+from nds3d_hub.vectors.pixels import Indices, Reals, Shapes, centres_inside, groups, in_pixels
+
+COLUMNS = ("area_m2", "height_median_m", "height_top_m", "ground_m", "volume_m3")
+# The highest pixel is often a chimney, a mast or a branch.
+TOP_SHARE = 0.99
+# Less than this is a strip along a wall, which says nothing of the roof.
+MIN_MEASURED_SHARE = 0.25
+CELL_PX = 512
+
+
+def roof_columns(shapes: Shapes, grid: Grid, heights: Heights | None) -> dict[str, Reals]:
+    """The ``COLUMNS`` of valid polygons in the CRS of ``grid``. What is not known is NaN."""
+    areas = np.where(shapely.is_empty(shapes), np.nan, shapely.area(shapes) * np.prod(grid.units_m))
+    figures = np.full((4, len(shapes)), np.nan)
+    if heights:
+        for places, window in progress(list(_windows(shapes, grid)), "Measuring", unit="part"):
+            figures[:, places] = _figures(in_pixels(shapes[places], window), window, heights)
+    median, top, ground, mean = figures
+    values = areas, median, top, ground, areas * mean
+    return {name: each.round(2) for name, each in zip(COLUMNS, values, strict=True)}
+
+
+def _windows(shapes: Shapes, grid: Grid) -> Iterator[tuple[Indices, Grid]]:
+    """Polygons that lie together, and a grid around them: a coarser one for very large ones."""
+    outlines = in_pixels(shapes, grid)
+    near = np.flatnonzero(shapely.intersects(outlines, shapely.box(0, 0, grid.width, grid.height)))
+    bounds = shapely.bounds(outlines[near]).clip(0, (grid.width, grid.height) * 2)
+    sides = (bounds[:, 2:] - bounds[:, :2]).max(axis=1)
+    steps = np.ceil(sides / (2 * CELL_PX)).clip(1)
+    for group in groups(np.column_stack([steps, bounds[:, [1, 0]] // CELL_PX])):
+        step = steps[group[0]]
+        corners = *bounds[group, :2].min(axis=0) / step, *bounds[group, 2:].max(axis=0) / step
+        coarse = replace(grid, transform=grid.transform @ Affine.scale(step))
+        yield near[group], coarse.cut(Box.around(shapely.box(*corners)).grown(1))
+
+
+def _figures(outlines: Shapes, window: Grid, heights: Heights) -> Reals:
+    """Median and top height, ground and mean height, for each polygon in the window's pixels."""
+    layers = heights.measured(window).clip(0), np.full(window.shape, np.nan, np.float32)
+    # Polygons that lie on top of one another would take memory without bound.
+    loads = shapely.area(outlines).clip(max=math.prod(window.shape)).cumsum() // (4 * CELL_PX) ** 2
+    parts = [_under(outlines[part], window.box, *layers) for part in groups(loads[:, None])]
+    return np.concatenate(parts, axis=1)
+
+
+def _under(outlines: Shapes, box: Box, above: Floats, terrain: Floats) -> Reals:
+    owner, rows, columns = centres_inside(outlines, box)
+    count = len(outlines)
+    # A polygon that lies between the pixels' centres takes the pixel under it.
+    small = np.flatnonzero(np.bincount(owner, minlength=count) == 0)
+    x, y = shapely.get_coordinates(shapely.point_on_surface(outlines[small])).astype(np.intp).T
+    owner = np.r_[owner, small]
+    rows, columns = np.r_[rows, y].clip(0, box.bottom - 1), np.r_[columns, x].clip(0, box.right - 1)
+    known = ~np.isnan(above[rows, columns])
+    owner, metres, ground = owner[known], above[rows, columns][known], terrain[rows, columns][known]
+    measured = np.bincount(owner, minlength=count)
+    figures = [
+        *_quantiles(owner, metres, count, [0.5, TOP_SHARE]),
+        *_quantiles(owner, ground, count, [0.5]),
+        np.bincount(owner, metres, count) / measured.clip(1),
+    ]
+    enough = measured >= np.floor(MIN_MEASURED_SHARE * shapely.area(outlines)).clip(1)
+    return np.where(enough, figures, np.nan)
+
+
+def _quantiles(owner: Indices, values: Floats, count: int, shares: list[float]) -> Reals:
+    """For each share, the value of each owner below which that share of its values lies."""
+    known = ~np.isnan(values)
+    # No height comes near this, so one sort orders by owner and then by value.
+    offsets = np.arange(count) * 1e5
+    ordered = np.r_[np.sort(offsets[owner[known]] + values[known]), np.nan]
+    sizes = np.bincount(owner[known], minlength=count)
+    places = sizes.cumsum() - sizes + np.ceil(np.outer(shares, sizes)).astype(np.intp) - 1
+    return np.asarray(ordered[np.where(sizes > 0, places, -1)] - offsets)

@@ -24,11 +24,14 @@ if TYPE_CHECKING:
         wrap,
     )
     from nds3d_hub.spec import ABSENT, ModelSpec
+    from nds3d_hub.workflows.compare import compare
     from nds3d_hub.workflows.evaluate import evaluate
     from nds3d_hub.workflows.finetune import finetune
+    from nds3d_hub.workflows.measure import measure
     from nds3d_hub.workflows.ndsm import write_ndsm
     from nds3d_hub.workflows.predict import predict
     from nds3d_hub.workflows.train import train
+    from nds3d_hub.workflows.zonal import zonal
 
 __version__ = "0.2.1"
 
@@ -37,6 +40,7 @@ _HOMES = {
     "ABSENT": "spec",
     "ModelSpec": "spec",
     "Scene": "geo.scene",
+    "compare": "workflows.compare",
     "create_model": "models",
     "evaluate": "workflows.evaluate",
     "export": "inference.export",
@@ -46,6 +50,7 @@ _HOMES = {
     "list_architectures": "models",
     "list_models": "hub.catalogue",
     "load": "hub.checkpoint",
+    "measure": "workflows.measure",
     "predict": "workflows.predict",
     "publish": "hub.publish",
     "register_dataset": "datasets",
@@ -57,12 +62,14 @@ _HOMES = {
     "unet": "models",
     "wrap": "models",
     "write_ndsm": "workflows.ndsm",
+    "zonal": "workflows.zonal",
 }
 
 __all__ = [
     "ABSENT",
     "ModelSpec",
     "Scene",
+    "compare",
     "create_model",
     "errors",
     "evaluate",
@@ -73,6 +80,7 @@ __all__ = [
     "list_architectures",
     "list_models",
     "load",
+    "measure",
     "predict",
     "publish",
     "register_dataset",
@@ -84,6 +92,7 @@ __all__ = [
     "unet",
     "wrap",
     "write_ndsm",
+    "zonal",
 ]
 
 

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from nds3d_hub import __version__
-from nds3d_hub.cli import catalogue, mapping, research, sharing, studies
+from nds3d_hub.cli import catalogue, mapping, research, sharing, studies, vectors
 from nds3d_hub.errors import Nds3dError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -16,6 +16,9 @@ app.command()(mapping.demo)
 app.command("list")(catalogue.list_)
 app.command()(catalogue.info)
 app.command()(mapping.predict)
+app.command()(vectors.compare)
+app.command()(vectors.measure)
+app.command()(vectors.zonal)
 app.command()(mapping.finetune)
 app.command()(mapping.ndsm)
 app.command()(research.train)

@@ -1,0 +1,72 @@
+"""What is new, changed or demolished since a register."""
+
+from contextlib import nullcontext
+
+import geopandas as gpd
+
+from nds3d_hub.geo.labels.vector_files import polygon_layers
+from nds3d_hub.geo.labels.vectors import read_area
+from nds3d_hub.geo.locations import Source, is_path
+from nds3d_hub.outputs import PathLike, reserved, staged
+from nds3d_hub.vectors.class_map import ClassMap, class_sources
+from nds3d_hub.vectors.comparison import Comparison
+from nds3d_hub.vectors.endings import layer_path
+from nds3d_hub.vectors.formats import write_layer
+from nds3d_hub.vectors.frames import Polygons, UserLayer
+
+
+def compare(
+    buildings: Polygons,
+    register: Polygons,
+    *,
+    classes: Source | None = None,
+    out: PathLike | None = None,
+    register_area: Polygons | None = None,
+    layer: str | None = None,
+    overwrite: bool = False,
+) -> gpd.GeoDataFrame:
+    """Hold mapped buildings against a register of footprints.
+
+    Args:
+        buildings: What :func:`~nds3d_hub.predict` wrote as ``buildings``, or other polygons.
+        register: Footprints in any CRS, as a file or a GeoDataFrame.
+        classes: The class map or the job's folder, which tell where trees hide the ground and
+            where the map ends. Without it, a house under trees counts as demolished.
+        out: Where to write the result. Its ending picks the format; ``.csv`` gives a table.
+        register_area: Polygons around the ground that the register covers. Only there is a
+            building new. By default that ground is found from the footprints.
+        layer: The register's layer, in a file that holds several.
+        overwrite: Replace ``out`` if it exists. A file that is read is never replaced.
+
+    Returns:
+        Every row and column of ``register``, with a ``status`` of ``unchanged``, ``changed``,
+        ``demolished`` or ``unseen`` and the evidence, and a row that is ``new`` for each building
+        that it lacks. The surest findings come first. ``attrs["reading"]`` says how the inputs
+        were understood.
+
+    Raises:
+        InputError: If a file cannot be read, or the register and the map do not overlap.
+        OutputError: If ``out`` exists, is an input, or cannot be written.
+    """
+    path = None if out is None else layer_path(out, without=["CityJSON"])
+    sources = None if classes is None else class_sources(classes)
+    read = [buildings, register, register_area, sources and sources.files]
+    with sources or nullcontext(), reserved([path], overwrite, read):
+        comparison = Comparison(
+            UserLayer(buildings, "buildings", _our_layer(buildings)),
+            UserLayer(register, "register", layer),
+            ClassMap(sources) if sources else None,
+            None if register_area is None else UserLayer(read_area(register_area), "register_area"),
+        )
+        result = comparison.changes()
+        if path:
+            with staged(path) as draft:
+                write_layer(result, "changes", path, draft)
+    result.attrs["reading"] = tuple(comparison.reading)
+    return result
+
+
+def _our_layer(buildings: Polygons) -> str | None:
+    """``predict`` may have written into a GeoPackage with other layers."""
+    found = is_path(buildings) and "buildings" in polygon_layers(buildings)[0]
+    return "buildings" if found else None

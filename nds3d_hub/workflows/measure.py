@@ -1,0 +1,65 @@
+"""Heights on the user's own footprints, with no model."""
+
+from typing import Any
+
+import geopandas as gpd
+
+from nds3d_hub.errors import MissingInputError
+from nds3d_hub.geo.locations import Source
+from nds3d_hub.geo.sources import Sources
+from nds3d_hub.geo.survey import MAX_TILED_SIDE_PX
+from nds3d_hub.outputs import PathLike, reserved, staged
+from nds3d_hub.spec import Inputs
+from nds3d_hub.vectors.columns import with_columns
+from nds3d_hub.vectors.endings import layer_path
+from nds3d_hub.vectors.formats import write_layer
+from nds3d_hub.vectors.frames import Polygons, UserLayer
+from nds3d_hub.vectors.roofs import roof_columns
+
+
+def measure(
+    footprints: Polygons,
+    *,
+    out: PathLike | None = None,
+    dsm: Source | None = None,
+    dtm: Source | None = None,
+    ndsm: Source | None = None,
+    gsd: float | None = None,
+    height_unit: str | float | None = None,
+    crs: Any = None,
+    layer: str | None = None,
+    overwrite: bool = False,
+) -> gpd.GeoDataFrame:
+    """Measure the roof over each footprint. :class:`~nds3d_hub.Scene` explains the heights.
+
+    Args:
+        footprints: Polygons in any CRS, as a file or a GeoDataFrame. They may overlap.
+        out: Where to write the result. Its ending picks the format; ``.city.json`` gives solids.
+        layer: The footprints' layer, in a file that holds several.
+        overwrite: Replace ``out`` if it exists. A file that is read is never replaced.
+
+    Returns:
+        Every row and column of ``footprints``, with ``area_m2``, ``height_median_m``,
+        ``height_top_m``, ``ground_m`` and ``volume_m3``. What the heights do not give is NaN.
+        ``attrs["reading"]`` says how the inputs were understood.
+
+    Raises:
+        InputError: If a file cannot be read or is ambiguous, or no footprint lies on the heights.
+        OutputError: If ``out`` exists, is an input, or cannot be written.
+    """
+    path = None if out is None else layer_path(out)
+    if dsm is None and ndsm is None:
+        raise MissingInputError("Give a height: ndsm, dsm with dtm, or dsm alone.")
+    how: dict[str, Any] = {"gsd": gsd, "height_unit": height_unit, "crs": crs}
+    sources = Sources(dsm=dsm, dtm=dtm, ndsm=ndsm, **how, max_side_px=MAX_TILED_SIDE_PX)
+    with sources, reserved([path], overwrite, [footprints, sources.files]):
+        given = UserLayer(footprints, "footprints", layer)
+        scene = sources.scene(Inputs(bands=(), height="ndsm"))
+        grid = scene.source_grid
+        columns = roof_columns(given.on(grid, scene.lead.name), grid, scene.heights)
+        result = with_columns(given.frame, columns)
+        if path:
+            with staged(path) as draft:
+                write_layer(result, "buildings", path, draft)
+        result.attrs["reading"] = (*scene.reading, ("Footprints", given.words))
+    return result

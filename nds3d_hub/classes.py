@@ -52,7 +52,7 @@ def is_land_cover(name: str) -> bool:
 
 
 def unnamed(number: int) -> str:
-    """The name of a class of which labels give only the number."""
+    """The name of a model's class that has only a number."""
     return f"class {number}"
 
 
@@ -64,14 +64,8 @@ def number_of(name: str, classes: Sequence[str]) -> int | None:
 
 
 def counterparts(classes: Sequence[str], model_classes: Sequence[str]) -> list[int | None]:
-    """For each class of some labels, the model's class that means the same.
-
-    Classes that are only numbers are the model's numbers, if they start at 0 and all fit.
-    """
+    """For each class of some labels, the model's class that means the same."""
     by_name = [number_of(name, model_classes) for name in classes]
-    numbering = [unnamed(number) for number in range(len(model_classes))]
-    if set(by_name) == {None} and numbering[0] in classes and set(classes) <= set(numbering):
-        return [numbering.index(name) for name in classes]
     # Labels may tell apart what we take for one class, such as building and roof.
     return [
         number if by_name.count(number) == 1 or name in model_classes else None

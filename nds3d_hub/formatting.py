@@ -54,21 +54,22 @@ def protocol_rows(protocol: Protocol) -> list[tuple[str, str]]:
 
 def headlines(score: Score) -> dict[str, float]:
     """The figures that are not by class."""
+    building = score.classes.get(BUILDING)
     figures = {
         "Overall accuracy": score.overall_accuracy,
         "Mean F1": score.mean_f1,
         "Mean IoU": score.mean_iou,
+        "Correlation of height with the sDSM": score.height_correlation,
+        "Building IoU": building.iou if building else None,
     }
-    if score.height_correlation is not None:
-        figures["Correlation of height with the sDSM"] = score.height_correlation
-    if BUILDING in score.classes and (iou := score.classes[BUILDING].iou) is not None:
-        figures["Building IoU"] = iou
+    if not score.protocol.complete:
+        figures |= {f"Recall of {name} pixels": row.recall for name, row in score.classes.items()}
     if objects := score.buildings:
         shares = {"precision": objects.precision, "recall": objects.recall, "F1": objects.f1}
-        figures |= {f"Building-level {name}": x for name, x in shares.items() if x is not None}
+        figures |= {f"Building-level {name}": share for name, share in shares.items()}
     if score.balanced and score.protocol.dataset == "Urban3D":  # The paper's figures for it.
         figures |= {f"Balanced {name}": value for name, value in score.balanced.items()}
-    return figures
+    return {name: value for name, value in figures.items() if value is not None}
 
 
 def headline_rows(scores: Sequence[Score]) -> list[tuple[str, ...]]:
@@ -94,13 +95,13 @@ def progress_line(spec: ModelSpec) -> str:
     return f"On held-out ground: {'; '.join(parts)}."
 
 
-CLASS_HEADER = ("Class", "F1", "IoU", "Accuracy, one against the rest")
-
-
-def class_rows(score: Score) -> list[tuple[str, ...]]:
-    return [
-        (name, figure(row.f1), figure(row.iou), figure(row.accuracy))
-        for name, row in score.classes.items()
+def class_table(score: Score) -> tuple[tuple[str, ...], list[tuple[str, ...]]]:
+    """The header and the rows of the figures by class."""
+    rows = score.classes.items()
+    if not score.protocol.complete:
+        return ("Class", "Recall"), [(name, figure(row.recall)) for name, row in rows]
+    return ("Class", "F1", "IoU", "Accuracy, one against the rest"), [
+        (name, figure(row.f1), figure(row.iou), figure(row.accuracy)) for name, row in rows
     ]
 
 

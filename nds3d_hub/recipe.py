@@ -64,9 +64,16 @@ class Test(Selection):
 
     Attributes:
         inputs: For a model with optional inputs, the ones to give it. By default all there are.
+        shared_classes: Leave unscored the pixels of a class that the model does not have.
+        count_as: For a class of either side, another that it counts as.
     """
 
     inputs: tuple[str, ...] | None = None
+    shared_classes: bool = False
+    count_as: dict[str, str] | None = None
+
+    def __hash__(self) -> int:
+        return hash(self.model_dump_json())
 
 
 class Augmentation(Record):

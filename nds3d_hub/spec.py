@@ -92,6 +92,9 @@ class Protocol(Record):
         held_out: Whether only the blocks that a fine-tuning held out were scored.
         grounds: For each tile, a digest that tells it from another tile of the same name.
         inputs: What a model with optional inputs was given.
+        complete: Whether the labels show where a class is not. If not, there is only recall.
+        shared_classes: Whether labels of a class that the model lacks were left out.
+        counted_as: Pairs of a class and the one that it counted as.
     """
 
     dataset: str
@@ -107,23 +110,28 @@ class Protocol(Record):
     held_out: bool = False
     grounds: tuple[str, ...] = ()
     inputs: tuple[str, ...] = ()
+    complete: bool = True
+    shared_classes: bool = False
+    counted_as: tuple[tuple[str, str], ...] = ()
 
     def same_as(self, other: "Protocol") -> bool:
-        """Whether both scored the same ground from the same inputs."""
+        """Whether both scored the same ground from the same inputs, in the same classes."""
         # The scores of format 2 know their ground only by name.
         if self.grounds and other.grounds:
             same_ground = set(self.grounds) == set(other.grounds)
         else:
             same_ground = (self.dataset, set(self.tiles)) == (other.dataset, set(other.tiles))
-        return same_ground and (self.inputs, self.held_out) == (other.inputs, other.held_out)
+        rules = ("inputs", "held_out", "complete", "shared_classes", "counted_as")
+        return same_ground and all(getattr(self, name) == getattr(other, name) for name in rules)
 
 
 class ClassScore(Record):
-    """One class's figures. F1 and IoU are None for a class that is neither true nor predicted."""
+    """One class's figures. None if it is absent, and only recall if they are incomplete."""
 
     f1: Share | None
     iou: Share | None
-    accuracy: Share
+    accuracy: Share | None
+    recall: Share | None = None
 
 
 class BuildingScore(Record):
@@ -141,21 +149,24 @@ class Score(Record):
     """What the evaluator measured.
 
     Attributes:
+        overall_accuracy: Like the means, None where the labels are not known to be complete.
         confusion: Pixel counts, true classes in rows and predicted ones in columns.
         balanced: For two classes, the six class-balanced metrics of Petrich et al.
         height_correlation: For a multi-task model, Pearson's r of its height with the sDSM.
         buildings: Where the labels have a class ``building``, and are not eroded.
+        mapped_m2: Each class's area in the windows that were mapped, labelled or not.
     """
 
     protocol: Protocol
-    overall_accuracy: Share
-    mean_f1: Share
-    mean_iou: Share
+    overall_accuracy: Share | None
+    mean_f1: Share | None
+    mean_iou: Share | None
     classes: dict[str, ClassScore]
     confusion: tuple[tuple[int, ...], ...]
     balanced: dict[str, Share] | None = None
     height_correlation: float | None = None
     buildings: BuildingScore | None = None
+    mapped_m2: dict[str, float] = {}
 
 
 class Licence(Record):

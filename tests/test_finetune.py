@@ -72,7 +72,7 @@ def test_every_shipped_model_can_be_tuned(name, files, tmp_path):
 
 def test_the_parents_classes_keep_their_numbers(clean, town, tmp_path):
     labels = write(tmp_path / "l.tif", town.labels)
-    files = {"image": clean.image, "ndsm": clean.ndsm, "labels": labels}
+    files = {"image": clean.image, "ndsm": clean.ndsm, "labels": labels, "classes": CLASSES}
     spec = nds3d_hub.finetune(LITE, **files, out=tmp_path / "out", steps=2).spec
     assert (spec.classes, spec.unlearnt_classes) == (CLASSES, ("clutter",))
     assert spec.scores[0].overall_accuracy > 0.85
@@ -113,7 +113,9 @@ def test_the_clock_ends_the_run(files, tmp_path, monkeypatch):
 
 
 def test_held_out_labels_never_reach_a_crop(clean, town, tmp_path):
-    city = City(clean.image, write(tmp_path / "l.tif", town.labels), ndsm=clean.ndsm)
+    city = City(
+        clean.image, write(tmp_path / "l.tif", town.labels), ndsm=clean.ndsm, classes=CLASSES
+    )
     ground = LabelledGround(city).hold_out(10**6, seed=0)
     hidden = np.zeros(town.labels.shape, bool)
     for block in ground.held_out[0]:
@@ -154,6 +156,5 @@ def test_refusals_come_before_any_work(nds3d, files, tmp_path):
         nds3d_hub.finetune(LITE, **files, out=out, report=files["labels"], overwrite=True)
     assert not out.exists()
     options = [f"--{name}={path}" for name, path in files.items()]
-    assert "1=road" in nds3d("finetune", LITE, *options, "--out", out, "--classes", "a=b").err
     printed = nds3d("finetune", LITE, *options, "--out", out, "--steps", 1, "--json").out
     assert json.loads(printed)["provenance"]["sources"][-1]["city"] == "out"

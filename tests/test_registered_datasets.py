@@ -77,9 +77,9 @@ def test_houses_that_touch_have_their_own_numbers(drone):
     assert sample["mask"].sum() == 30 * 100
 
 
-def test_banepas_parts_share_no_label(drone):
+def test_banepas_parts_share_no_pixel(drone):
     west, east = (each["mask"] for each in Drone(drone, tiles=["banepa"]))
-    assert [(west != 255).sum(), (east != 255).sum()] == [96 * 128, 96 * 64]
+    assert [west.shape, east.shape] == [(96, 128), (96, 64)]
     assert [(west == 1).sum(), (east == 1).sum()] == [30 * 78, 30 * 22]
 
 

@@ -2,6 +2,7 @@ import base64
 import io
 from html.parser import HTMLParser
 
+import builders
 import geopandas as gpd
 import numpy as np
 import pytest
@@ -66,6 +67,7 @@ def test_the_report_of_a_finetuning(clean, town, tmp_path):
         "image": clean.image,
         "ndsm": clean.ndsm,
         "labels": write(tmp_path / "l.tif", town.labels),
+        "classes": builders.CLASSES,
     }
     nds3d_hub.finetune(LITE, **files, out=tmp_path / "m", steps=2, report=tmp_path / "m/r.html")
     page = Page(tmp_path / "m/r.html")

@@ -42,6 +42,20 @@ def test_the_challenges_rules(true, predicted, options, expected):
     assert match_buildings(tile(*true), predicted=tile(*predicted), **masks) == Counts(*expected)
 
 
+@pytest.mark.parametrize(
+    ("predicted", "usual", "final"),
+    [
+        ([(1, 40, 40, 45, 45), (2, 47, 47, 52, 52)], (1, 2, 0), (1, 0, 0)),  # Both inside.
+        ([(1, 35, 40, 45, 45)], (1, 1, 0), (1, 0, 0)),  # Half of it inside.
+        ([(1, 34, 40, 44, 45)], (1, 1, 0), (1, 1, 0)),
+    ],
+)
+def test_in_the_final_ranking_an_uncertain_area_holds_many(predicted, usual, final):
+    tiles = tile(HOUSE, OTHER), tile(OTHER) > 0, NOWHERE, tile(HOUSE, *predicted)
+    assert match_buildings(*tiles) == Counts(*usual)
+    assert match_buildings(*tiles, large_uncertain=True) == Counts(*final)
+
+
 def test_the_score_of_the_challenges_own_scorer(data, nds3d, tmp_path):
     root = data / "urban3d-generated"
     expected = json.loads((root / "expected.json").read_text())

@@ -44,10 +44,8 @@ def show_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
 
 def show_score(score: Score) -> None:
     show_table(("Protocol", score.protocol.dataset), formatting.protocol_rows(score.protocol))
-    show_table(formatting.CLASS_HEADER, formatting.class_rows(score))
-    show_table(
-        ("", ""), [(name, formatting.figure(x)) for name, x in formatting.headlines(score).items()]
-    )
+    show_table(*formatting.class_table(score))
+    show_table(("Metric", "Value"), formatting.headline_rows([score]))
 
 
 def show_finetuning(spec: ModelSpec) -> None:
@@ -60,7 +58,9 @@ def show_finetuning(spec: ModelSpec) -> None:
 
 
 def accuracies(spec: ModelSpec) -> str:
-    return ", ".join(f"{s.protocol.dataset} {s.overall_accuracy:.3f}" for s in spec.scores)
+    return ", ".join(
+        f"{s.protocol.dataset} {formatting.figure(s.overall_accuracy)}" for s in spec.scores
+    )
 
 
 def show_spec(spec: ModelSpec) -> None:

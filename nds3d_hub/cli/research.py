@@ -10,13 +10,24 @@ import nds3d_hub
 from nds3d_hub.cli import options as o
 from nds3d_hub.cli.printing import show_json, show_score, show_table
 from nds3d_hub.errors import InputError
+from nds3d_hub.hub.catalogue import DEFAULT_MODEL, suggesting_a_model
 from nds3d_hub.recipe import Selection, parse_changes
 
 _FILES = (
-    "labels", "image", "bands", "dsm", "dtm", "ndsm", "gsd", "height_unit", "labelled_area",
-    "class_column", "layer", "classes",
+    "labels", "image", "bands", "dsm", "dtm", "ndsm", "gsd", "height_unit", "crs", "aoi",
+    "labelled_area", "class_column", "layer", "classes",
 )  # fmt: skip
-_SCORING = ("erode", "match_colours", "report", "exact", "device", "overwrite")
+_SCORING = (
+    "predictions",
+    "inputs",
+    "shared_classes",
+    "erode",
+    "match_colours",
+    "report",
+    "exact",
+    "device",
+    "overwrite",
+)
 
 
 def train(
@@ -50,7 +61,15 @@ def train(
 
 def evaluate(
     context: Context,
-    model: o.Model,
+    model: Annotated[
+        str | None,
+        Argument(
+            help=f"A name, a checkpoint's folder or hf://owner/name. By default {DEFAULT_MODEL}."
+        ),
+    ] = None,
+    predictions: Annotated[
+        Path | None, Option(help="Score ready-made maps: a raster, or a folder with one a tile.")
+    ] = None,
     dataset: Annotated[
         str | None,
         Option(
@@ -74,10 +93,21 @@ def evaluate(
     ndsm: o.Ndsm = None,
     gsd: o.Gsd = None,
     height_unit: o.HeightUnit = None,
+    crs: o.Crs = None,
+    aoi: o.Aoi = None,
     labelled_area: o.LabelledArea = None,
     class_column: o.ClassColumn = None,
     layer: o.Layer = None,
     classes: o.Classes = None,
+    inputs: Annotated[
+        str | None, Option(help="Give the model only these, such as red,green,blue or height.")
+    ] = None,
+    shared_classes: Annotated[
+        bool, Option("--shared-classes", help="Score only labels of classes that the model has.")
+    ] = False,
+    count_as: Annotated[
+        str | None, Option(help="Merge classes, such as 'bare ground=low vegetation'.")
+    ] = None,
     erode: Annotated[bool, Option(help="Leave class borders unscored, as ISPRS does.")] = True,
     match_colours: o.MatchColours = True,
     record: Annotated[
@@ -91,32 +121,49 @@ def evaluate(
 ) -> None:
     """Score a model on a benchmark or on your own labels, and print the protocol."""
     from nds3d_hub.datasets import City, SceneDataset
+    from nds3d_hub.datasets.base import Options
     from nds3d_hub.datasets.selection import dataset_class, open_selection
     from nds3d_hub.hub.checkpoint import record_score
 
     given = o.given(context)
     files = {name: given[name] for name in _FILES if name in given}
-    loaded = nds3d_hub.load(model)
+    if predictions and (model or record):
+        raise InputError("Ready-made --predictions need no model, and have no card to --record in.")
+    loaded = None if predictions else nds3d_hub.load(model or DEFAULT_MODEL)
     opened: SceneDataset
     if dataset and root and not files:
         chosen = tuple(tiles.split(",")) if tiles else None
         split = split or dataset_class(dataset).scored_split
         selection = Selection(dataset=dataset, tiles=chosen, split=split, city=city)
-        opened = open_selection(selection, root, like=loaded.spec, match_colours=False)
+        wanted: Options = {"like": loaded.spec} if loaded else {"height": None}
+        opened = open_selection(selection, root, **wanted | {"match_colours": False})
     elif labels and not (dataset or root or tiles or split):
-        opened = City(**files, name=city or "City")
+        with suggesting_a_model():
+            opened = City(**files, name=city or "City", like=loaded, match_colours=match_colours)
     else:
         raise InputError("Give either --dataset and --root, or --labels with your own files.")
     options = {name: given[name] for name in _SCORING if name in given}
-    score = nds3d_hub.evaluate(loaded, opened, **options)
+    score = nds3d_hub.evaluate(loaded, opened, count_as=_pairs(count_as), **options)
     if record:
-        record_score(model, score)
+        record_score(model or DEFAULT_MODEL, score)
+    reading = opened.reading if isinstance(opened, City) else ()
     if json:
-        show_json(score.model_dump(mode="json"))
+        show_json(score.model_dump(mode="json") | ({"reading": reading} if reading else {}))
         return
+    if reading:
+        show_table(("Reading", ""), reading)
     show_score(score)
     if report:
         print(f"Wrote {report}")
+
+
+def _pairs(text: str | None) -> dict[str, str]:
+    pairs = [item.partition("=") for item in text.split(",")] if text else []
+    if not all(name.strip() and other.strip() for name, _, other in pairs):
+        raise InputError(
+            f"--count-as takes pairs such as 'bare ground=low vegetation', not {text}."
+        )
+    return {name.strip(): other.strip() for name, _, other in pairs}
 
 
 def score_urban3d(
@@ -124,6 +171,9 @@ def score_urban3d(
     predictions: Annotated[Path, Option(help="A folder with TILE.tif, or a submission file.")],
     split: o.Split = None,
     city: o.City = None,
+    large_uncertain: Annotated[
+        bool, Option("--large-uncertain", help="Score as the final ranking did.")
+    ] = False,
     submission: Annotated[Path | None, Option(help="Also write a submission file.")] = None,
     overwrite: o.Overwrite = False,
     json: o.Json = False,
@@ -132,7 +182,13 @@ def score_urban3d(
     from nds3d_hub.workflows.urban3d import score_urban3d
 
     score = score_urban3d(
-        root, predictions, split=split, city=city, submission=submission, overwrite=overwrite
+        root,
+        predictions,
+        split=split,
+        city=city,
+        large_uncertain=large_uncertain,
+        submission=submission,
+        overwrite=overwrite,
     )
     if json:
         show_json(asdict(score) | {"f1": round(score.f1, 6)})

@@ -11,10 +11,10 @@ from typing import Any, ClassVar, TypedDict
 
 from pydantic import ValidationError
 
+from nds3d_hub.band_names import parse_bands
 from nds3d_hub.datasets.errors import DatasetNotFoundError
 from nds3d_hub.datasets.scenes import Sample, SceneDataset, Scenes, View
 from nds3d_hub.errors import InputError, MissingInputError
-from nds3d_hub.geo.bands import parse_bands
 from nds3d_hub.geo.files import describe
 from nds3d_hub.geo.handles import Handles
 from nds3d_hub.geo.identity import ground_of

@@ -126,8 +126,15 @@ class City(SceneDataset):
 
     @property
     def reading(self) -> tuple[tuple[str, str], ...]:
-        """How the labels were understood, with each class's share. It names no folder."""
-        return self.labels.reading
+        """How the files were understood, with each class's share. It names no folder."""
+        return self.reading_of(self.own_view)
+
+    def reading_of(self, view: View) -> tuple[tuple[str, str], ...]:
+        return (*(view.scenes[0].reading if len(self) == 1 else ()), *self.labels.reading)
+
+    @property
+    def marks_only_buildings(self) -> bool:
+        return self.labels.only_buildings or self.labels.is_mask
 
     def buildings(self, index: int) -> Instances | None:
         return self.labels.buildings[index]

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Unpack
 
 import numpy as np
+from rasterio.transform import array_bounds
 
 from nds3d_hub.classes import BACKGROUND, BUILDING
 from nds3d_hub.datasets.base import Layout, Options, TileDataset
@@ -153,7 +154,8 @@ class Drone(TileDataset):
         footprints = self._footprints(tile)
         grid = footprints.grid
         area = Polygons(np.array([grid.outline(grid)]), np.zeros(1), grid, footprints.name)
-        return {"labels": Bounded(footprints, area, 0)}
+        part = array_bounds(*grid.shape, grid.transform) if tile in _THIRDS else None
+        return {"labels": Bounded(footprints, area, 0), "aoi": part}
 
     def buildings(self, index: int) -> Instances:
         return self._footprints(self.tiles[index]).numbered()

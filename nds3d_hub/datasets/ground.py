@@ -10,8 +10,8 @@ from nds3d_hub.classes import BUILDING, number_of
 from nds3d_hub.datasets.scenes import Sample, SceneDataset, View
 from nds3d_hub.errors import DatasetError
 from nds3d_hub.geo.blocks import TRAINING_CACHE_MB, BlockCache
-from nds3d_hub.geo.grid import Box
 from nds3d_hub.geo.channels import BLOCK_PX
+from nds3d_hub.geo.grid import Box
 from nds3d_hub.geo.survey import covered_cells
 from nds3d_hub.progress import progress
 from nds3d_hub.spec import NO_DATA

@@ -65,7 +65,7 @@ class Scenes:
         index = range(len(self))[index]
         if index not in self._opened:
             self._opened[index] = Scene(
-                **self._options[index], like=self._like, match_colours=False
+                **self._options[index], like=self._like, match_colours=False, only=self.only
             )
         self._opened[index].colour_match = self.colour_match
         return self._opened[index]
@@ -158,8 +158,12 @@ class SceneDataset(NonGeoDataset):
         return True
 
     @property
-    def reading(self) -> tuple[tuple[str, str], ...]:
-        """How a user's labels were understood, as rows of a subject and words."""
+    def marks_only_buildings(self) -> bool:
+        """Whether nobody has vouched for the background: it is inferred, or a mask's 0."""
+        return False
+
+    def reading_of(self, view: View) -> tuple[tuple[str, str], ...]:
+        """How a user's files were understood, as rows of a subject and words."""
         return ()
 
     def buildings(self, index: int) -> Instances | None:

@@ -1,11 +1,11 @@
 """The classes in which a model and a dataset with other classes can be compared."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from nds3d_hub.classes import BACKGROUND, Colour, colours_for, counterparts, number_of, unnamed
+from nds3d_hub.classes import BACKGROUND, Colour, colours_for, counterparts, number_of
 from nds3d_hub.datasets.scenes import SceneDataset
 from nds3d_hub.errors import InputError
 from nds3d_hub.geo.grid import Labels
@@ -17,7 +17,8 @@ class Legend:
     """Common classes.
 
     Attributes:
-        true: The common number of each label value.
+        true: The common number of each label value. One past the classes is not scored, but has
+            borders to erode.
         predicted: The common number of each of the model's values.
         averaged: The classes that means run over.
     """
@@ -28,57 +29,86 @@ class Legend:
     predicted: Labels
     averaged: tuple[str, ...]
     notes: tuple[str, ...]
+    shared_only: bool
+    counted_as: tuple[tuple[str, str], ...]
 
 
-def common_legend(dataset: SceneDataset, spec: ModelSpec, merge_labels: bool = True) -> Legend:
+def _renamed(classes: Sequence[str], count_as: Mapping[str, str]) -> list[str]:
+    names = list(classes)
+    for name, other in count_as.items():
+        if (number := number_of(name, classes)) is not None:
+            own = number_of(other, classes)
+            names[number] = other if own is None else classes[own]
+    return names
+
+
+def _table(names: Sequence[str], classes: Sequence[str]) -> Labels:
+    numbers = np.full(NO_DATA + 1, NO_DATA, np.uint8)
+    numbers[: len(names)] = [[*classes, name].index(name) for name in names]
+    return numbers
+
+
+def _check_names(count_as: Mapping[str, str], known: Sequence[str]) -> None:
+    for name in (*count_as, *count_as.values()):
+        if number_of(name, known) is None:
+            raise InputError(
+                f"count_as names {name}, which neither the model nor the labels have. They have "
+                f"{', '.join(dict.fromkeys(known))}."
+            )
+
+
+def common_legend(
+    dataset: SceneDataset,
+    spec: ModelSpec,
+    merge_labels: bool = True,
+    shared_only: bool = False,
+    count_as: Mapping[str, str] | None = None,
+) -> Legend:
     """Match classes by name. What one side lacks goes to its background, or else counts as wrong.
 
     Args:
         merge_labels: Whether labels that the model cannot know may count as its background.
+        shared_only: Leave such labels unscored.
+        count_as: For a class of either side, another that it counts as.
     """
-    matches = counterparts(dataset.classes, spec.classes)
-    if set(matches) == {None}:
+    count_as = count_as or {}
+    _check_names(count_as, [*spec.classes, *dataset.classes])
+    labelled, mapped = _renamed(dataset.classes, count_as), _renamed(spec.classes, count_as)
+    own, models = list(dict.fromkeys(labelled)), list(dict.fromkeys(mapped))
+    pairs = zip(own, counterparts(own, models), strict=True)
+    label_of = {models[match]: name for name, match in pairs if match is not None}
+    if not label_of:
         raise InputError(
             f"{spec.name} has the classes {', '.join(spec.classes)}, but {dataset.name} has "
-            f"{', '.join(dataset.classes)}. Name the labels' classes with --classes."
+            f"{', '.join(dataset.classes)}. Say which is which with --classes or --count-as."
         )
-    rest = number_of(BACKGROUND, spec.classes) if merge_labels else None
-    true = [
-        (spec.classes[match] if name == unnamed(match) else name)
-        if match is not None
-        else (name if rest is None else BACKGROUND)
-        for name, match in zip(dataset.classes, matches, strict=True)
-    ]
-    predicted = [
-        true[matches.index(number)]
-        if number in matches
-        else (BACKGROUND if BACKGROUND in true else name)
-        for number, name in enumerate(spec.classes)
-    ]
-    classes = tuple(dict.fromkeys(true + predicted))
+    merges = merge_labels and not shared_only and number_of(BACKGROUND, models) is not None
+    true = [BACKGROUND if merges and name not in label_of.values() else name for name in labelled]
+    predicted = [label_of.get(name, BACKGROUND if BACKGROUND in true else name) for name in mapped]
+    unknown = [name for name in dict.fromkeys(true) if name not in predicted]
+    scored = [name for name in true if not (shared_only and name in unknown)]
+    classes = tuple(dict.fromkeys(scored + predicted))
 
-    def table(names: Sequence[str]) -> Labels:
-        numbers = np.full(NO_DATA + 1, NO_DATA, np.uint8)
-        numbers[: len(names)] = [classes.index(name) for name in names]
-        return numbers
-
-    notes = []
-    for whose, own, common in (
-        ("labels'", dataset.classes, true),
-        ("model's", spec.classes, predicted),
-    ):
-        merged = [a for a, b in zip(own, common, strict=True) if b == BACKGROUND != a]
+    notes = [f"{name.capitalize()} counts as {other}." for name, other in count_as.items()]
+    for whose, names, common in (("labels'", labelled, true), ("model's", mapped, predicted)):
+        merged = [a for a, b in zip(names, common, strict=True) if b == BACKGROUND != a]
         if merged:
-            notes.append(f"The {whose} {', '.join(merged)} count as background.")
-    if unknown := [name for name in true if name not in predicted]:
+            notes.append(f"The {whose} {', '.join(dict.fromkeys(merged))} count as background.")
+    if unknown and shared_only:
+        notes.append(
+            f"Only the {len(set(scored))} shared classes are scored: pixels that are labelled "
+            f"{', '.join(unknown)} are left out."
+        )
+    elif unknown:
         notes.append(f"The model has no class {', '.join(unknown)}, so it is wrong there.")
     averaged = [true[dataset.classes.index(name)] for name in dataset.averaged_classes]
-    colours = dataset.class_colours if classes == dataset.classes else colours_for(classes)
     return Legend(
         classes,
-        colours,
-        table(true),
-        table(predicted),
-        tuple(dict.fromkeys(averaged)),
+        dataset.class_colours if classes == dataset.classes else colours_for(classes),
+        _table(true, classes),
+        _table(predicted, classes),
+        tuple(name for name in dict.fromkeys(averaged) if name in scored),
         tuple(notes),
+        shared_only,
+        tuple(count_as.items()),
     )

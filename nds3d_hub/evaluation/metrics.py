@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,30 +50,43 @@ def balanced(matrix: Confusion) -> dict[str, float] | None:
     }
 
 
+def _class_score(matrix: Confusion, number: int) -> ClassScore:
+    hit, true, mapped = matrix[number, number], matrix[number].sum(), matrix[:, number].sum()
+    if not true + mapped:
+        return ClassScore(f1=None, iou=None, accuracy=None)
+    wrong = true + mapped - 2 * hit
+    return ClassScore(
+        f1=2 * hit / (2 * hit + wrong),
+        iou=hit / (hit + wrong),
+        accuracy=1 - wrong / matrix.sum(),
+        recall=hit / true if true else None,
+    )
+
+
 def class_scores(matrix: Confusion, classes: Sequence[str]) -> dict[str, ClassScore]:
-    """F1, IoU and one-against-rest accuracy for each class."""
-    hits, total = np.diag(matrix), matrix.sum()
-    errors = matrix.sum(axis=0) + matrix.sum(axis=1) - 2 * hits
-    return {
-        name: ClassScore(
-            f1=2 * hit / (2 * hit + wrong) if hit + wrong else None,
-            iou=hit / (hit + wrong) if hit + wrong else None,
-            accuracy=1 - wrong / total,
-        )
-        for name, hit, wrong in zip(classes, hits, errors, strict=True)
-    }
+    """F1, IoU, one-against-rest accuracy and recall, for each class that is true or predicted."""
+    return {name: _class_score(matrix, number) for number, name in enumerate(classes)}
+
+
+def _mean(figures: Sequence[float | None]) -> float | None:
+    known = [each for each in figures if each is not None]
+    return fmean(known) if known else None
 
 
 def summarise(matrix: Confusion, classes: Sequence[str], protocol: Protocol) -> Score:
-    """All figures. Means run over the protocol's classes."""
+    """The figures that the labels support. Means run over the protocol's classes."""
+    complete = protocol.complete
     by_class = class_scores(matrix, classes)
+    for name, score in by_class.items():
+        if not complete or (score.recall is None and name not in protocol.averaged):
+            by_class[name] = ClassScore(f1=None, iou=None, accuracy=None, recall=score.recall)
     averaged = [by_class[name] for name in protocol.averaged]
     return Score(
         protocol=protocol,
-        overall_accuracy=np.trace(matrix) / matrix.sum(),
-        mean_f1=sum(score.f1 or 0 for score in averaged) / max(len(averaged), 1),
-        mean_iou=sum(score.iou or 0 for score in averaged) / max(len(averaged), 1),
+        overall_accuracy=np.trace(matrix) / matrix.sum() if complete else None,
+        mean_f1=_mean([score.f1 for score in averaged]),
+        mean_iou=_mean([score.iou for score in averaged]),
         classes=by_class,
         confusion=matrix.tolist(),
-        balanced=balanced(matrix),
+        balanced=balanced(matrix) if complete else None,
     )

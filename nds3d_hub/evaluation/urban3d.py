@@ -41,12 +41,19 @@ def _renumbered(instances: Instances) -> Instances:
     return np.searchsorted(np.union1d(instances, [0]), instances)
 
 
-def match_buildings(true: Instances, marked: Flags, nodata: Flags, predicted: Instances) -> Counts:
+def match_buildings(
+    true: Instances,
+    marked: Flags,
+    nodata: Flags,
+    predicted: Instances,
+    large_uncertain: bool = False,
+) -> Counts:
     """Match one tile's buildings by the challenge's rules.
 
     Args:
         marked: The pixels that are labelled uncertain.
         nodata: The holes of the DSM.
+        large_uncertain: The rules of the final ranking, where one uncertain area may hold many.
     """
     true, predicted = _renumbered(true), _renumbered(predicted)
     count = int(true.max()) + 1
@@ -69,9 +76,11 @@ def match_buildings(true: Instances, marked: Flags, nodata: Flags, predicted: In
             continue
         shared = np.bincount(visible[window][shape], minlength=count) * free
         iou = shared / (areas + shape.sum() - shared)
+        if large_uncertain:
+            iou = np.where(uncertain, shared / shape.sum(), iou)
         best = iou.argmax()
         if iou[best] > MIN_IOU:
-            free[best] = False
+            free[best] = large_uncertain and uncertain[best]
             tp += int(not uncertain[best])
         else:
             fp += 1
@@ -83,7 +92,9 @@ def _band(path: Path) -> NDArray[np.generic]:
     return np.asarray(file.read([0], file.grid.box)[0])
 
 
-def score_buildings(dataset: Urban3D, predictions: Predictions) -> ChallengeScore:
+def score_buildings(
+    dataset: Urban3D, predictions: Predictions, large_uncertain: bool
+) -> ChallengeScore:
     """Score the predictions for every tile of the dataset."""
     tiles = {}
     layers = zip(dataset.tiles, *map(dataset.paths, ("GTI", "GTL", "DSM")), strict=True)
@@ -95,7 +106,9 @@ def score_buildings(dataset: Urban3D, predictions: Predictions) -> ChallengeScor
                 f"but the tile has {true.shape[1]} x {true.shape[0]}."
             )
         nodata = ~(_band(dsm).astype(np.float32) > DSM_NODATA)
-        tiles[tile] = match_buildings(true, _band(classes) == UNCERTAIN, nodata, predicted)
+        tiles[tile] = match_buildings(
+            true, _band(classes) == UNCERTAIN, nodata, predicted, large_uncertain
+        )
     scores = [
         2 * each.tp / (2 * each.tp + each.fp + each.fn)
         for each in tiles.values()

@@ -84,7 +84,7 @@ def _score_parts(spec: ModelSpec, number: int) -> list[str]:
     return [
         f"## Scores on {_title(score)}",
         table(("Figure", *columns), formatting.headline_rows(list(columns.values()))),
-        table(formatting.CLASS_HEADER, formatting.class_rows(score)),
+        table(*formatting.class_table(score)),
         table(("Protocol", "Value"), formatting.protocol_rows(score.protocol)),
     ]
 

@@ -34,7 +34,11 @@ def prediction_page(run: Run, picture: Picture) -> bytes:
 
 
 def evaluation_page(
-    spec: ModelSpec, score: Score, colours: Colours, pictures: Mapping[str, Picture], **parts: Any
+    spec: ModelSpec | None,
+    score: Score,
+    colours: Colours,
+    pictures: Mapping[str, Picture],
+    **parts: Any,
 ) -> bytes:
     matrix = np.array(score.confusion) * score.protocol.label_gsd_m**2
     areas = {
@@ -44,7 +48,7 @@ def evaluation_page(
     parts = {"title": f"Scores on {score.protocol.dataset}", "scores": {"Score": score}} | parts
     parts |= {
         "spec": spec,
-        "facts": formatting.facts(spec),
+        "facts": formatting.facts(spec) if spec else None,
         "formatting": formatting,
         "areas": areas,
         "score": score,

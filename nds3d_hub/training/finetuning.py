@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from nds3d_hub.band_names import RGB
 from nds3d_hub.classes import counterparts, unnamed
 from nds3d_hub.datasets import City, SceneDataset
 from nds3d_hub.datasets.ground import LabelledGround
@@ -13,7 +14,6 @@ from nds3d_hub.errors import InputError, MissingInputError
 from nds3d_hub.evaluation.evaluate import Evaluator, Scored
 from nds3d_hub.evaluation.legend import common_legend
 from nds3d_hub.formatting import slug
-from nds3d_hub.geo.bands import RGB
 from nds3d_hub.inference.device import choose_device
 from nds3d_hub.inference.engine import Engine
 from nds3d_hub.models import HubModel, Network, build
@@ -138,7 +138,7 @@ class FineTuning:
         legend = common_legend(self.dataset, model.spec, merge_labels=False)
         engine = Engine(model, str(self.device))
         return Evaluator(
-            engine, self.dataset, self.view, False, self.ground.held_out, legend
+            engine, self.dataset, self.view, False, self.ground.held_out, legend, True
         ).score(watch)
 
     def score_parent(self) -> Score | None:

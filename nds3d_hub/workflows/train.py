@@ -155,7 +155,11 @@ def _fitted(
 
 
 def score(model: HubModel, tests: Tests, device: str | None = None) -> list[Score]:
-    return [evaluate(model, dataset, device=device) for test, dataset in tests]
+    rules = {"inputs", "shared_classes", "count_as"}
+    return [
+        evaluate(model, dataset, device=device, **test.model_dump(include=rules))
+        for test, dataset in tests
+    ]
 
 
 def open_tests(plan: Recipe, selections: Sequence[Test], root: PathLike) -> Tests:

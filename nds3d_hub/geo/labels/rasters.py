@@ -11,9 +11,16 @@ from rasterio import features
 
 from nds3d_hub.classes import BACKGROUND, BUILDING, ISPRS, Colour
 from nds3d_hub.errors import InputError
-from nds3d_hub.geo.files import RasterFile
+from nds3d_hub.geo.files import RasterFile, opened
 from nds3d_hub.geo.grid import Box, Floats
-from nds3d_hub.geo.labels.names import INSTANCES, Legend, Value, ask_for_classes, parse_legend
+from nds3d_hub.geo.labels.names import (
+    INSTANCES,
+    Legend,
+    Value,
+    ask_for_classes,
+    parse_legend,
+    shown,
+)
 from nds3d_hub.geo.layer import Decoder
 from nds3d_hub.spec import NO_DATA
 
@@ -205,7 +212,7 @@ def _by_legend(census: _Census, legend: Legend, how: str) -> RasterLegend | None
 
 
 def _tagged_names(file: RasterFile) -> Legend:
-    with file.dataset() as source:
+    with opened(file.path) as source:
         tags = source.tags(1)
     return {n: tags[f"CLASS_{n}"] for n in range(NO_DATA) if f"CLASS_{n}" in tags}
 
@@ -217,7 +224,7 @@ def _in_own_values(census: _Census, legend: Legend) -> Legend:
         return legend
     colours: dict[int, Colour] = {value: (value, value, value) for value in range(256)}
     if file.tags[0] == "palette":
-        with file.dataset() as source:
+        with opened(file.path) as source:
             colours = {value: colour[:3] for value, colour in source.colormap(1).items()}
     return {**{v: legend[colour] for v, colour in colours.items() if colour in legend}, **legend}
 
@@ -248,6 +255,32 @@ def _as_mask(census: _Census) -> RasterLegend | None:
     white = 1 if values == [0, 1, NO_DATA] else next((w for w in _WHITES if values[-1] <= w), 1)
     read = _by_legend(census, {0: BACKGROUND, white: BUILDING}, f"a mask of 0 and {white}")
     return read and read._replace(is_mask=True)
+
+
+def read_map_legend(
+    files: Sequence[RasterFile], classes: Sequence[str], colours: Sequence[Colour]
+) -> RasterLegend:
+    """The legend of maps that are scored on labels with these classes, unless they have tags."""
+    census = _Census(files)
+    readings = []
+    if tags := _tagged_names(files[0]):
+        readings.append(_by_legend(census, tags, "with the classes that their tags name"))
+    elif census.coloured or files[0].tags[0] == "palette":
+        painted: Legend = {(0, 0, 0): None, **dict(zip(colours, classes, strict=True))}
+        readings.append(
+            _by_legend(census, _in_own_values(census, painted), "in the labels' colours")
+        )
+    if not tags and not census.coloured:
+        if tuple(classes) == _MASK:
+            readings += [_as_mask(census), census.numbers_buildings() and _as_instances(census)]
+        readings.append(_by_legend(census, dict(enumerate(classes)), "numbered as the labels are"))
+    if read := next(filter(None, readings), None):
+        return read
+    numbering = ", ".join(f"{number} {name}" for number, name in enumerate(classes))
+    raise InputError(
+        f"The maps, such as {files[0].path}, hold {shown(census.named(census.values))}. Give them "
+        f"the labels' colours, or their numbers: {numbering}."
+    )
 
 
 def read_legend(files: Sequence[RasterFile], given: Legend) -> RasterLegend:

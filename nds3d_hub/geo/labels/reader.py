@@ -98,7 +98,7 @@ class UserLabels:
 
 def from_rasters(scenes: Sequence[Scene], legend: Legend, labelled_area: Any) -> UserLabels:
     """The label rasters among the scenes' own sources."""
-    rasters = [scene.sources.layers["labels"] for scene in scenes]
+    rasters = [scene.sources.label_files for scene in scenes]
     read = read_legend([file for files in rasters for file in files], legend)
     layers = [Layer(files, read.decode, 1) for files in rasters]
     labels = UserLabels(

@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 import rasterio
+import shapely
 from affine import Affine
 from numpy.typing import NDArray
 from scipy import ndimage
+from shapely.affinity import affine_transform
 
 BANDS = ("nir", "red", "green", "blue")
 ROAD, BUILDING, GRASS, TREE, CAR = range(5)
@@ -43,6 +45,22 @@ class Town:
                 file.descriptions = bands
         return path
 
+    def parcels(self) -> list[shapely.Polygon]:
+        """The plots between the streets that lie wholly in the town."""
+        (rows, columns), gsd_m = self.labels.shape, self.transform.a
+        place = self.transform @ Affine.scale(1 / gsd_m) @ ~_street_plan(columns, gsd_m)
+        blocks = np.arange(0, (rows + columns) * gsd_m + BLOCK_M, BLOCK_M)
+        edges = (blocks[:, None] + np.arange(STREET_M, BLOCK_M, PLOT_M)).ravel()
+        plots = (shapely.box(u, v, u + PLOT_M, v + PLOT_M) for v in edges for u in edges)
+        placed = (affine_transform(plot, place.to_shapely()) for plot in plots)
+        ground = affine_transform(shapely.box(0, 0, columns, rows), self.transform.to_shapely())
+        return [plot for plot in placed if ground.contains(plot)]
+
+
+def _street_plan(columns: int, gsd_m: float) -> Affine:
+    """From metres east and south to metres along the streets, which are turned against these."""
+    return Affine(0.94, 0.34, 20, -0.34, 0.94, 0.34 * columns * gsd_m)
+
 
 def generate_town(rows: int = 768, columns: int = 768, gsd_m: float = 0.27, seed: int = 0) -> Town:
     """Streets with cars, gabled houses, gardens and trees on a gentle hill, under a low sun."""
@@ -53,8 +71,7 @@ def generate_town(rows: int = 768, columns: int = 768, gsd_m: float = 0.27, seed
         return np.asarray(field / field.std(), np.float32)
 
     south, east = np.indices((rows, columns), np.float32) * gsd_m
-    # The street plan is turned against the pixels.
-    u, v = 0.94 * east + 0.34 * south + 20, 0.94 * south - 0.34 * east + 0.34 * columns * gsd_m
+    u, v = _street_plan(columns, gsd_m) @ (east, south)
     block_u, block_v = u % BLOCK_M, v % BLOCK_M
     street = (block_u < STREET_M) | (block_v < STREET_M)
     labels = np.where(street, ROAD, GRASS).astype(np.uint8)

@@ -26,6 +26,7 @@ def compare(
     classes: Annotated[
         str | None, Option(help="The class map or job's folder, to know trees and the map's edge.")
     ] = None,
+    report: o.Report = None,
     register_area: Annotated[
         Path | None, Option(help="Polygons around the ground that the register covers.")
     ] = None,
@@ -63,6 +64,7 @@ def zonal(
     classes: Annotated[str, Argument(help="A class map, or the folder of a job.")],
     zones: Annotated[Path, Option(help="Parcels or districts.")],
     out: Out,
+    report: o.Report = None,
     layer: Layer = None,
     gsd: o.Gsd = None,
     overwrite: o.Overwrite = False,

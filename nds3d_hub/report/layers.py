@@ -2,46 +2,84 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 from affine import Affine
 from geopandas import GeoDataFrame
+from pandas import to_numeric
 from rasterio.crs import CRS
 
-from nds3d_hub.classes import Colours
-from nds3d_hub.geo.files import RasterFile
-from nds3d_hub.geo.grid import Grid
+from nds3d_hub.classes import Colours, colours_for, unnamed
+from nds3d_hub.geo.files import RasterFile, opened
+from nds3d_hub.geo.grid import Floats, Grid
 from nds3d_hub.geo.resample import resample
+from nds3d_hub.report.features import HEIGHT
 from nds3d_hub.report.maps import map_of
 from nds3d_hub.report.overview import ZOOM_PX, Picture, thinned
 from nds3d_hub.report.render import render
 from nds3d_hub.spec import NO_DATA
+from nds3d_hub.vectors.class_map import ClassMap
 
 
 def layers_page(
     title: str,
     layers: Mapping[str, GeoDataFrame],
-    class_map: tuple[RasterFile, Sequence[str], Colours] | None,
+    class_map: ClassMap | None,
     reading: Sequence[tuple[str, str]] = (),
 ) -> bytes:
     """``layers`` go from the top down, by the names that choose their styles."""
-    file, classes, colours = class_map or (None, (), ())
-    picture = _picture(file) if file else Picture.blank((), _around(*layers.values()), 0)
+    names: list[str] = []
+    colours: Colours = ()
+    if class_map:
+        picture, names, colours = _pictured(class_map)
+    else:
+        picture = Picture.blank((), _around(*layers.values()), 0)
     maps = [map_of("", picture, colours, layers)]
-    return render("page.html", maps, classes, colours, title=title, reading=reading)
+    return render("page.html", maps, names, colours, title=title, reading=reading)
 
 
-def _picture(file: RasterFile) -> Picture:
-    _, grid = thinned(file.grid.upright(), ZOOM_PX)
-    rows, columns = thinned(file.grid, ZOOM_PX)[1].shape
-    with file.dataset() as dataset:  # GDAL takes a small picture from the overviews.
-        values = dataset.read([1], out_shape=(1, rows, columns), masked=True, out_dtype="float32")
-    scale = Affine.scale(file.grid.width / columns, file.grid.height / rows)
-    small = Grid(file.grid.crs, file.grid.transform @ scale, rows, columns)
+def with_heights(changes: GeoDataFrame, buildings: GeoDataFrame) -> GeoDataFrame:
+    """Give each row the height of the tallest building in its middle, to stand in the 3D view."""
+    if HEIGHT in changes or HEIGHT not in buildings:
+        return changes
+    middles = changes.geometry.representative_point()
+    middles = middles.to_crs(buildings.crs) if changes.crs and buildings.crs else middles
+    row, building = buildings.sindex.query(middles, "intersects")
+    metres = np.full(len(changes), np.nan)
+    np.fmax.at(metres, row, to_numeric(buildings[HEIGHT], "coerce").to_numpy(float)[building])
+    return changes.assign(**{HEIGHT: metres})
+
+
+def _pictured(class_map: ClassMap) -> tuple[Picture, list[str], Colours]:
+    """The map in small, with its classes numbered from 0, and their names and colours."""
+    grid = thinned(class_map.grid.upright(), ZOOM_PX)[1]
+    values = np.full(grid.shape, np.nan, np.float32)
+    for file in class_map.layer.files:
+        box = file.grid.box_in(grid).clipped(grid.box)
+        if not box.empty:
+            part, found = values[box.within(grid.box)], _thinned_onto(file, grid.cut(box))
+            np.copyto(part, found, where=np.isnan(part))
+    seen = np.unique(values[np.isfinite(values)])[:NO_DATA].astype(int).tolist()
+    numbers = sorted(class_map.names or seen)
     picture = Picture.blank((), grid, 0)
-    moved = resample(values.filled(np.nan), small, grid, nearest=True)[0]
-    picture.classes[:] = np.nan_to_num(moved, nan=NO_DATA)
-    return picture
+    for place, number in enumerate(numbers):
+        picture.classes[values == number] = place
+    names = [class_map.names.get(number, unnamed(number)) for number in numbers]
+    with opened(class_map.layer.files[0].path) as dataset:
+        palette = dataset.colormap(1) if dataset.colorinterp[0].name == "palette" else {}
+    usual = zip(numbers, colours_for(names), strict=True)
+    return picture, names, tuple(palette.get(number, colour)[:3] for number, colour in usual)
+
+
+def _thinned_onto(file: RasterFile, grid: Grid) -> Floats:
+    share = min(file.grid.gsd_m / grid.gsd_m, 1)
+    rows, columns = (math.ceil(side * share) for side in file.grid.shape)
+    stored = file.thinned([0], (rows, columns))
+    values = np.where(file.is_nodata(stored), np.nan, stored).astype(np.float32)
+    move = file.grid.transform @ Affine.scale(file.grid.width / columns, file.grid.height / rows)
+    small = replace(file.grid, transform=move, height=rows, width=columns)
+    return np.asarray(resample(values, small, grid, nearest=True)[0])
 
 
 def _around(*frames: GeoDataFrame) -> Grid:

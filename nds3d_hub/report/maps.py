@@ -81,7 +81,7 @@ def map_of(
         "grounds": grounds,
         "first": "Image" if encoded and "Image" in names else "Classes",
         "layers": encoded,
-        "solid": any(row[2] > 0 for layer in encoded for row in layer["rows"]),
+        "solid": any(row[2] > 0 for layer in encoded[:1] for row in layer["rows"]),
         "data": script_json({"size_m": size_m, "layers": encoded}),
     }
 

@@ -3,14 +3,17 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 from affine import Affine
 
 from nds3d_hub.geo.grid import Box, Floats, Grid, Labels
-from nds3d_hub.geo.scene import Scene
-from nds3d_hub.inference.pieces import Piece
 from nds3d_hub.spec import NO_DATA
+
+if TYPE_CHECKING:  # A report of polygons does without torch.
+    from nds3d_hub.geo.scene import Scene
+    from nds3d_hub.inference.pieces import Piece
 
 # A printed picture's, and those of a map that one can zoom into.
 PRINT_PX, ZOOM_PX = 1200**2, 3000**2
@@ -60,7 +63,7 @@ class Overview:
     """Every nth pixel of a scene and of its map on ``grid``, within ``extent`` of that grid."""
 
     def __init__(
-        self, scene: Scene, grid: Grid, extent: Box | None = None, max_px: int = PRINT_PX
+        self, scene: "Scene", grid: Grid, extent: Box | None = None, max_px: int = PRINT_PX
     ) -> None:
         self.scene, self.grid = scene, grid
         # Only pixels whose centre the map covers. The others would be a rim without data.
@@ -71,7 +74,7 @@ class Overview:
         self.step, shown = thinned(scene.grid.cut(self.frame), max_px)
         self.picture = Picture.blank(scene.inputs.bands, shown, scene.inputs.channels)
 
-    def add(self, piece: Piece, labels: Labels | None = None) -> None:
+    def add(self, piece: "Piece", labels: Labels | None = None) -> None:
         frame, target = self.scene.grid.cut(self.frame), self.grid.cut(piece.box)
         box = target.box_in(frame).snapped(self.step).clipped(frame.box)
         if box.empty:

@@ -4,11 +4,13 @@ import csv
 import logging
 import re
 import shutil
+import sqlite3
 import warnings
 from collections.abc import Iterable
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdir
 from typing import Any
 
 import geopandas as gpd
@@ -30,7 +32,7 @@ SHAPEFILE_NAME_BYTES, SHAPEFILE_TEXT_BYTES = 10, 254
 
 def write_layer(frame: gpd.GeoDataFrame, name: str, path: Path, draft: Path) -> None:
     """Write ``frame`` as the layer ``name`` to ``draft``, which will get the name ``path``."""
-    kind = format_of(path)
+    kind, style = format_of(path), style_of(name, frame)
     if kind == "CityJSON":
         write_cityjson(frame, draft)
     elif kind == "GeoParquet":
@@ -48,7 +50,13 @@ def write_layer(frame: gpd.GeoDataFrame, name: str, path: Path, draft: Path) -> 
         # The index would reorder the rows, and takes none without a geometry.
         _write_with_gdal(frame, name, path, draft, "FlatGeobuf", SPATIAL_INDEX="NO")
     else:
-        _write_with_gdal(_for_shapefile(frame, path), name, path, draft, "ESRI Shapefile")
+        short = _for_shapefile(frame, path)
+        _write_with_gdal(short, name, path, draft, "ESRI Shapefile")
+        names = dict(zip(frame, short, strict=True))
+        style = replace(style, column=names.get(style.column, ""))
+    # A style that is there may be the user's own.
+    if kind in ("GeoJSON", "FlatGeobuf", "Shapefile") and not path.with_suffix(".qml").exists():
+        draft.with_suffix(".qml").write_text(style.qml(), encoding="utf-8")
 
 
 def _write_with_gdal(
@@ -62,19 +70,26 @@ def _write_with_gdal(
         warnings.filterwarnings("ignore", "'crs' was not provided|Normalized/laundered")
         plain = Path(folder, f"layer{draft.suffix.lower()}")
         try:
-            style = style_of(name, frame).qml()
-            with keeping_layers(path, plain, name, style) if driver == "GPKG" else nullcontext():
+            qml = style_of(name, frame).qml() if driver == "GPKG" else None
+            with keeping_layers(path, plain, name, qml) if qml else nullcontext():
                 pyogrio.write_dataframe(frame, plain, name, driver, **shape, **options)
             # GDAL does not report every failed write.
             written = pyogrio.read_info(
                 plain, name if driver == "GPKG" else 0, force_feature_count=True
             )["features"]
-        except (DataSourceError, DataLayerError) as error:
-            raise OutputError(f"Cannot write {path}: {error}") from error
+        except (DataSourceError, DataLayerError, sqlite3.Error) as error:
+            raise _unwritten(path, error) from error
         if written != len(frame):
-            raise OutputError(f"Cannot write {path}. Is the disk full?")
+            raise _unwritten(path, "rows are missing")
         for file in list(Path(folder).iterdir()):
             shutil.move(file, draft if file == plain else draft.with_suffix(file.suffix))
+
+
+def _unwritten(path: Path, cause: object) -> OutputError:
+    return OutputError(
+        f"Cannot write {path}: {cause}. It is drafted in the temporary folder {gettempdir()}. If "
+        "that is full, make room there, or set TMPDIR to another folder."
+    )
 
 
 def _for_shapefile(frame: gpd.GeoDataFrame, path: Path) -> gpd.GeoDataFrame:

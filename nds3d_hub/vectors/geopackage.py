@@ -41,20 +41,17 @@ def keeping_layers(path: Path, copy: Path, layer: str, qml: str) -> Iterator[Non
 
     The layer then gets ``qml`` as its style, unless the user has saved one of their own.
     """
-    try:
-        before: set[str] = set()
-        if _is_database(path):
-            # A plain copy would lack what a GIS that has it open still holds in its journal.
-            with _database(path) as old, _database(copy) as new:
-                old.backup(new)
-                before = {name for (name,) in new.execute("SELECT table_name FROM gpkg_contents")}
-        yield
-        # pyogrio starts a new file in place of one that it cannot update.
-        if before - {layer} - _tables(copy):
-            raise OutputError(f"{path} would lose its other layers. Choose another name.")
-        _set_style(copy, layer, qml)
-    except sqlite3.Error as error:
-        raise OutputError(f"Cannot write {path}: {error}.") from error
+    others: set[str] = set()
+    if _is_database(path):
+        # A plain copy would lack what a GIS that has it open still holds in its journal.
+        with _database(path) as old, _database(copy) as new:
+            old.backup(new)
+            others = {name for (name,) in new.execute("SELECT table_name FROM gpkg_contents")}
+    yield
+    # pyogrio starts a new file in place of one that it cannot update.
+    if others - _tables(copy):
+        raise OutputError(f"{path} would lose its other layers. Choose another name.")
+    _set_style(copy, layer, qml)
 
 
 def _set_style(path: Path, layer: str, qml: str) -> None:

@@ -87,7 +87,7 @@ def style_of(layer: str, table: pd.DataFrame) -> Style:
         return Style("status", (*STATUS_COLOURS, "other"), (*STATUS_COLOURS.values(), OTHER_COLOUR))
     if layer == "zones":
         shares = [name for name in table if name.endswith("_share") and name != "mapped_share"]
-        column = "building_share" if "building_share" in shares else shares[-1]
+        column = "building_share" if "building_share" in shares else (shares or ["mapped_share"])[0]
         return _ranges(column, SHARE_BREAKS, SHARE_COLOURS, "%")
     if "height_median_m" in table and table["height_median_m"].notna().any():
         return _ranges("height_median_m", HEIGHT_BREAKS_M, HEIGHT_COLOURS, "m")

@@ -1,13 +1,14 @@
 """What is new, changed or demolished since a register."""
 
-from contextlib import nullcontext
+from contextlib import ExitStack, nullcontext
+from pathlib import Path
 
 import geopandas as gpd
 
 from nds3d_hub.geo.labels.vector_files import polygon_layers
 from nds3d_hub.geo.labels.vectors import read_area
 from nds3d_hub.geo.locations import Source, is_path
-from nds3d_hub.outputs import PathLike, reserved, staged
+from nds3d_hub.outputs import HTML, PathLike, named_as, reserved, staged, write_bytes
 from nds3d_hub.vectors.class_map import ClassMap, class_sources
 from nds3d_hub.vectors.comparison import Comparison
 from nds3d_hub.vectors.endings import layer_path
@@ -21,6 +22,7 @@ def compare(
     *,
     classes: Source | None = None,
     out: PathLike | None = None,
+    report: PathLike | None = None,
     register_area: Polygons | None = None,
     layer: str | None = None,
     overwrite: bool = False,
@@ -33,10 +35,11 @@ def compare(
         classes: The class map or the job's folder, which tell where trees hide the ground and
             where the map ends. Without it, a house under trees counts as demolished.
         out: Where to write the result. Its ending picks the format; ``.csv`` gives a table.
+        report: Also write an HTML page with the changes on a map.
         register_area: Polygons around the ground that the register covers. Only there is a
             building new. By default that ground is found from the footprints.
         layer: The register's layer, in a file that holds several.
-        overwrite: Replace ``out`` if it exists. A file that is read is never replaced.
+        overwrite: Replace outputs that exist. A file that is read is never replaced.
 
     Returns:
         Every row and column of ``register``, with a ``status`` of ``unchanged``, ``changed``,
@@ -49,9 +52,10 @@ def compare(
         OutputError: If ``out`` exists, is an input, or cannot be written.
     """
     path = None if out is None else layer_path(out, without=["CityJSON"])
+    page = None if report is None else named_as(report, HTML)
     sources = None if classes is None else class_sources(classes)
     read = [buildings, register, register_area, sources and sources.files]
-    with sources or nullcontext(), reserved([path], overwrite, read):
+    with sources or nullcontext(), reserved([path, page], overwrite, read):
         comparison = Comparison(
             UserLayer(buildings, "buildings", _our_layer(buildings)),
             UserLayer(register, "register", layer),
@@ -59,11 +63,22 @@ def compare(
             None if register_area is None else UserLayer(read_area(register_area), "register_area"),
         )
         result = comparison.changes()
-        if path:
-            with staged(path) as draft:
-                write_layer(result, "changes", path, draft)
+        with ExitStack() as drafts:
+            if path:
+                write_layer(result, "changes", path, drafts.enter_context(staged(path)))
+            if page:
+                write_bytes(page, _page(result, comparison))
     result.attrs["reading"] = tuple(comparison.reading)
     return result
+
+
+def _page(changes: gpd.GeoDataFrame, comparison: Comparison) -> bytes:
+    from nds3d_hub.report.layers import layers_page, with_heights
+
+    buildings = comparison.buildings.frame
+    layers = {"changes": with_heights(changes, buildings), "buildings": buildings}
+    title = f"Changes since {Path(comparison.register.name).name}"
+    return layers_page(title, layers, comparison.class_map, comparison.reading)
 
 
 def _our_layer(buildings: Polygons) -> str | None:

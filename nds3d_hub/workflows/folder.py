@@ -2,7 +2,6 @@
 
 import json
 import logging
-import shutil
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
@@ -24,7 +23,7 @@ from nds3d_hub.inference.rasters import CLASSES, band_names, piece_of
 from nds3d_hub.inference.runners import Runner, open_runner
 from nds3d_hub.inference.units import Mapper, Unit, name_tiles, plan_units, tiles_near
 from nds3d_hub.models import HubModel
-from nds3d_hub.outputs import SCRATCH, check_outputs, remove, write_bytes
+from nds3d_hub.outputs import check_outputs, clear_drafts, remove, write_bytes
 from nds3d_hub.progress import progress
 from nds3d_hub.workflows.inventory import Inventory
 from nds3d_hub.workflows.manifest import Manifest, job_of, was_edited
@@ -169,8 +168,7 @@ class FolderJob:
     def _join(self, layer: str) -> list[Path]:
         """Write a layer's VRT, and give the tiles that it lacks."""
         folder, spec = self.folders[layer], self.model.spec
-        for scratch in folder.glob(f"{SCRATCH}*"):  # Of processes that were killed.
-            shutil.rmtree(scratch, ignore_errors=True)
+        clear_drafts(folder, [*self.tiles, self.vrt(layer).name])
         made = {n: grid for n, grid in self.tiles.items() if self.manifest.made(folder / n)}
         palette = (spec.classes, spec.class_colours) if layer == CLASSES else None
         bands = len(band_names(layer, spec))

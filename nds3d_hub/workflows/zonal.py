@@ -1,10 +1,13 @@
 """The area and share of each class in parcels or districts."""
 
+from contextlib import ExitStack
+from pathlib import Path
+
 import geopandas as gpd
 import numpy as np
 
 from nds3d_hub.geo.locations import Source
-from nds3d_hub.outputs import PathLike, reserved, staged
+from nds3d_hub.outputs import HTML, PathLike, named_as, reserved, staged, write_bytes
 from nds3d_hub.vectors.class_map import ClassMap, Cover, class_sources
 from nds3d_hub.vectors.columns import free_name, with_columns
 from nds3d_hub.vectors.endings import layer_path
@@ -18,6 +21,7 @@ def zonal(
     zones: Polygons,
     *,
     out: PathLike | None = None,
+    report: PathLike | None = None,
     layer: str | None = None,
     gsd: float | None = None,
     overwrite: bool = False,
@@ -28,9 +32,10 @@ def zonal(
         classes: A class map, or the folder of a job.
         zones: Polygons in any CRS, as a file or a GeoDataFrame. They may overlap.
         out: Where to write the result. Its ending picks the format; ``.csv`` gives a table.
+        report: Also write an HTML page with the zones on a map.
         layer: The zones' layer, in a file that holds several.
         gsd: The pixel size in metres, for a map without a CRS.
-        overwrite: Replace ``out`` if it exists. A file that is read is never replaced.
+        overwrite: Replace outputs that exist. A file that is read is never replaced.
 
     Returns:
         Every row and column of ``zones``, with ``mapped_share``, and for each class its area and
@@ -42,19 +47,25 @@ def zonal(
         OutputError: If ``out`` exists, is an input, or cannot be written.
     """
     path = None if out is None else layer_path(out, without=["CityJSON"])
+    page = None if report is None else named_as(report, HTML)
     sources = class_sources(classes, gsd)
-    with sources, reserved([path], overwrite, [zones, sources.files]):
+    with sources, reserved([path, page], overwrite, [zones, sources.files]):
         class_map, given = ClassMap(sources), UserLayer(zones, "zones", layer)
         cover = class_map.cover(given.on(class_map.grid, class_map.name))
         result = with_columns(given.frame, _columns(cover, len(given.frame)))
-        if path:
-            with staged(path) as draft:
-                write_layer(result, "zones", path, draft)
-    result.attrs["reading"] = (
-        ("Class map", class_map.layer.short_name),
-        ("Classes", ", ".join(cover.shares)),
-        ("Zones", given.words),
-    )
+        result.attrs["reading"] = reading = (
+            ("Class map", class_map.layer.short_name),
+            ("Classes", ", ".join(cover.shares)),
+            ("Zones", given.words),
+        )
+        with ExitStack() as drafts:
+            if path:
+                write_layer(result, "zones", path, drafts.enter_context(staged(path)))
+            if page:
+                from nds3d_hub.report.layers import layers_page
+
+                title = f"Classes in {Path(given.name).name}"
+                write_bytes(page, layers_page(title, {"zones": result}, class_map, reading))
     return result
 
 

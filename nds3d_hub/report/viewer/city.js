@@ -29,7 +29,7 @@ class Faces {
 }
 
 function extrude(feature, colour, walls, roofs) {
-  const top = feature.height_m;
+  const top = Math.max(feature.height_m, 0.1); // What has no height lies flat.
   for (const polygon of feature.polygons) {
     const rings = polygon.map(ring => corners(ring).map(point => new THREE.Vector2(...point)));
     for (const ring of rings) {
@@ -89,7 +89,7 @@ class City {
   build(features) {
     const walls = new Faces(), roofs = new Faces();
     for (const each of features) {
-      if (each.height_m > 0) extrude(each, new THREE.Color(each.colour), walls, roofs);
+      if (each.onTop) extrude(each, new THREE.Color(each.colour), walls, roofs);
     }
     this.blocks = this.replace(this.blocks, [walls.mesh(), roofs.mesh()]);
     const [width_m, height_m] = this.size_m;

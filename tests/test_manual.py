@@ -1,10 +1,13 @@
 """The manual's examples, on the generated town and generated datasets."""
 
+import json
 import shlex
 import shutil
+from pathlib import Path
 
 import builders
 import geopandas as gpd
+import pandas as pd
 import pytest
 from builders import DOCS, ORIGIN, Affine, examples, houses, write
 
@@ -73,9 +76,18 @@ def test_the_recipe(tmp_path):
 def test_the_tutorial_finds_the_unlabelled_houses(nds3d, monkeypatch):
     monkeypatch.setattr(finetuning, "MIN_STEPS", 40)
     run_commands("tutorial.md", nds3d)
-    found, labelled = map(gpd.read_file, ("buildings.gpkg", "demo/generated-footprints.gpkg"))
+    found = gpd.read_file("buildings.gpkg", layer="buildings")
+    labelled = gpd.read_file("demo/generated-footprints.gpkg", layer="footprints")
     true = houses(builders.town())
     others = true[(true.area > 30) & ~true.centroid.intersects(labelled.union_all())]
     assert len(others) > 10
     assert others.centroid.intersects(found.union_all()).mean() > 0.9
     assert found.intersection(true.union_all()).area.sum() > 0.85 * found.area.sum()
+    changes = gpd.read_file("changes.gpkg", layer="changes")
+    on_a_house = changes.centroid.intersects(true.union_all())
+    assert list(changes.status[~on_a_house]).count("demolished") == 2
+    assert list(changes.status[on_a_house]).count("new") >= 3
+    parcels = gpd.read_file("demo/generated-parcels.gpkg", layer="parcels")
+    built_m2 = parcels.intersection(true.union_all()).area
+    assert (pd.read_csv("shares.csv").building_m2 - built_m2).abs().median() < 15
+    assert len(json.loads(Path("city.city.json").read_text())["CityObjects"]) == len(found)

@@ -5,12 +5,13 @@ import geopandas as gpd
 import numpy as np
 import pytest
 import shapely
-from builders import CLASSES, COLOURS, UTM, Affine, write
+from builders import COLOURS, UTM, Affine, write
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
-from nds3d_hub.geo.files import describe
+import nds3d_hub
 from nds3d_hub.report.layers import layers_page
+from nds3d_hub.vectors.class_map import ClassMap, class_sources
 
 pytestmark = pytest.mark.skipif(not chromium.INSTALLED, reason="needs Chromium and its driver")
 
@@ -42,13 +43,13 @@ def show(browser):
 def page(tmp_path):
     """100 m of lawn, with a block round a yard in the middle and a shed in the north-east."""
     place = Affine(1, 0, WEST, 0, -1, NORTH)
-    classes = describe(write(tmp_path / "c.tif", np.full((100, 100), 2, "u1"), place))
+    classes = write(tmp_path / "c.tif", np.full((100, 100), 2, "u1"), place)
     block = shapely.box(30, -70, 70, -30) - shapely.box(45, -55, 55, -45)
     shapes = [block, shapely.box(80, -20, 90, -10), None, shapely.Point(5, -5)]
     table = {"height_median_m": [12.5, 2, np.nan, np.nan], NASTY: [NASTY, "shed", None, None]}
     layer = gpd.GeoDataFrame(table, geometry=shapes, crs=UTM)
     layer = layer.set_geometry(layer.translate(WEST, NORTH)).to_crs(4326)
-    content = layers_page(NASTY, {"buildings": layer}, (classes, CLASSES, COLOURS.tolist()))
+    content = layers_page(NASTY, {"buildings": layer}, ClassMap(class_sources(classes)))
     (tmp_path / "r.html").write_bytes(content)
     return tmp_path / "r.html"
 
@@ -93,3 +94,35 @@ def test_a_search_zooms_to_its_house_and_3d_shows_it_standing(browser, show, pag
     ActionChains(browser, 0).move_to_element(find(".city")).click().perform()
     assert figures(find)[-1] == "shed"
     WebDriverWait(browser, 60).until(lambda _: share(find(".city"), MARK) > 0.002)
+
+
+def test_changes_and_zones_are_layers(show, tmp_path):
+    def layer(*wests, **columns):
+        boxes = [shapely.box(WEST + x, NORTH - 30, WEST + x + 10, NORTH - 20) for x in wests]
+        return gpd.GeoDataFrame(columns, geometry=boxes, crs=UTM)
+
+    mapped, register = layer(10, 30, 70, height_median_m=[4, 5, 6]), layer(10, 50, 70)
+    nds3d_hub.compare(mapped, register, report=tmp_path / "changes.html")
+    find = show(tmp_path / "changes.html")
+    assert " ".join(find(".legend").text.split()) == "Changes new (1) demolished (1) unchanged (2)"
+    find(".find").send_keys("new", Keys.ENTER)
+    assert figures(find)[-2:] == ["height_median_m", "5"]
+    classes = np.uint8(np.indices((100, 100))[1] >= 15)
+    classes = write(tmp_path / "c.tif", classes, Affine(1, 0, WEST, 0, -1, NORTH))
+    nds3d_hub.zonal(classes, layer(10, 50, owner=[NASTY, "b"]), report=tmp_path / "zones.html")
+    find = show(tmp_path / "zones.html")
+    find(".find").send_keys("onerror", Keys.ENTER)
+    assert figures(find)[1:6:2] == [NASTY, "50", "0.5"]
+
+
+def test_the_pictures_of_a_map_flip_under_its_buildings(show, lite, clean, tmp_path):
+    files = {"out": "c.tif", "buildings": "b.gpkg", "report": "r.html"}
+    files = {name: tmp_path / file for name, file in files.items()}
+    result = nds3d_hub.predict(lite, image=clean.image, ndsm=clean.ndsm, **files)
+    find = show(files["report"])
+    assert share(find(".plan"), COLOURS[2]) < 0.001
+    find("label[for$='Classes']").click()
+    assert share(find(".plan"), COLOURS[2]) > 0.05
+    find(".find").send_keys(Keys.ENTER)
+    assert find(".found").text == f"1 of {result.buildings}"
+    assert "area_m2" in figures(find)

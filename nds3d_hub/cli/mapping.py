@@ -80,9 +80,9 @@ def predict(
 
 def finetune(
     context: Context,
-    model: o.Model,
     labels: o.Labels,
     out: Annotated[Path, Option(help="The folder for weights, spec and card.")],
+    model: o.Model = DEFAULT_MODEL,
     image: o.Image = None,
     bands: o.Bands = None,
     dsm: o.Dsm = None,

@@ -91,3 +91,11 @@ def test_a_geopackage_keeps_its_raster(tmp_path):
     with rasterio.open(path) as file:
         assert (file.read() == 7).all()
     assert len(gpd.read_file(path, layer="buildings")) == 6
+
+
+def test_a_replaced_layer_is_still_the_first_and_leaves_nothing_behind(tmp_path):
+    path = tmp_path / "b.gpkg"
+    save(houses([5] * 500).assign(owner="a former owner " * 20), path)
+    save(houses(), path)
+    assert list(pyogrio.list_layers(path)[:, 0]) == ["buildings", "layer_styles"]
+    assert b"former owner" not in path.read_bytes()

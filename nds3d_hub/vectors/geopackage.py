@@ -52,6 +52,9 @@ def keeping_layers(path: Path, copy: Path, layer: str, qml: str) -> Iterator[Non
     if others - _tables(copy):
         raise OutputError(f"{path} would lose its other layers. Choose another name.")
     _set_style(copy, layer, qml)
+    if others:  # Or the replaced layer would be passed on in the file's free pages.
+        with _database(copy) as database:
+            database.execute("VACUUM")
 
 
 def _set_style(path: Path, layer: str, qml: str) -> None:

@@ -31,6 +31,7 @@ nav:
   - models.md
   - Use:
       - mapping.md
+      - inputs.md
       - finetuning.md
       - torchgeo.md
       - sharing.md

@@ -17,8 +17,10 @@ from rasterio.control import GroundControlPoint
 from rasterio.enums import ColorInterp
 
 from nds3d_hub import Scene
+from nds3d_hub.datasets import City
 from nds3d_hub.errors import InputError, OutputError, StackedError
 from nds3d_hub.geo import files
+from nds3d_hub.geo.bands import looks_like_false_colour
 from nds3d_hub.spec import Inputs
 
 RGB = ("red", "green", "blue")
@@ -56,7 +58,8 @@ def pixels(*args, **options):
         ("uint8", 1, (255, 0, 255), None),
         ("uint16", 16, 4095, None),
         ("uint16", 16, 65535, 0),
-        ("float32", 1 / 255, 1, None),
+        ("int16", 1, -1, None),
+        ("float32", 1 / 120, 255 / 120, None),
         ("float32", 1, 0, -3.4e38),
     ],
 )
@@ -136,6 +139,16 @@ def test_floats_fill_the_range(factor, offset, rgb, tmp_path):
     assert np.corrcoef(found.ravel(), rgb.ravel())[0, 1] > 0.99
     assert 110 < np.percentile(found, 99.5) <= 255
     assert np.percentile(found, 0.5) < 45
+
+
+def test_the_16_bit_tiles_of_a_dataset_share_one_scale(town, rgb, tmp_path):
+    deep = rgb * np.uint16(16) + np.random.default_rng(0).integers(16, size=rgb.shape, dtype="u2")
+    tiles = {"dark": deep // 5, "bright": deep}
+    images = [write(tmp_path / f"{name}.tif", each, None, None) for name, each in tiles.items()]
+    labels = [write(tmp_path / f"{n}.tif", np.uint8(town.labels == 1), None, None) for n in (0, 1)]
+    city = City(images, labels, bands=RGB, gsd=0.27, classes=["background", "building"])
+    for sample, values in zip(city, tiles.values(), strict=True):
+        np.testing.assert_allclose(sample["image"], values / 4095 * 255, atol=0.01)
 
 
 # Places
@@ -240,6 +253,31 @@ def test_colour_tags_beside_unnamed_bands(town, rgb, tmp_path):
     np.testing.assert_array_equal(pixels(path, like=Inputs(bands=RGB, height=None)), rgb)
 
 
+@pytest.mark.parametrize(("count", "dtype", "opaque"), [(4, "uint8", 255), (3, "float32", 1)])
+def test_an_alpha_band_without_its_tag(count, dtype, opaque, town, tmp_path):
+    values = np.concatenate([town.image[-count:], [~CORNER * opaque]]).astype(dtype)
+    path = write(tmp_path / "i.tif", values, photometric="minisblack")
+    scene = Scene(path, bands=("nir", *RGB)[-count:])
+    np.testing.assert_array_equal(scene.read().valid, ~CORNER)
+
+
+def test_red_roofs_and_a_running_track_are_true_colour(town, rgb, tmp_path):
+    noise = np.random.default_rng(0).integers(-12, 12, CORNER.shape)
+    values = np.where(town.labels == 1, np.reshape([190, 90, 60], (3, 1, 1)) + noise, rgb)
+    values = painted(values.astype(np.uint8), ROWS > 230, (170, 70, 80))
+    assert Scene(write(tmp_path / "i.tif", values)).inputs.bands == RGB
+
+
+def test_no_true_colour_of_the_excerpts_is_refused(data):
+    for path in [*data.glob("flair*/**/IMG_*.tif"), data / "lidar/montpellier/rgb.tif"]:
+        with rasterio.open(path) as file:
+            pixels = file.read([1, 2, 3])[:, ::4].reshape(3, -1).astype(np.float32)
+            assert not looks_like_false_colour(pixels, file.res[0]), path
+    for path in [*data.glob("vaihingen/top/*.tif"), *data.glob("potsdam/3_*/*.tif")]:
+        with pytest.raises(InputError, match="false colour"):
+            Scene(path)
+
+
 def test_band_descriptions_in_latin_1(rgb, tmp_path):
     path = write(tmp_path / "i.tif", rgb, edit={"descriptions": ("Rot", "Gr_n", "Blau")})
     path.write_bytes(path.read_bytes().replace(b"Gr_n", b"Gr\xfcn"))
@@ -289,7 +327,8 @@ def test_zips(ndsm, tmp_path, monkeypatch):
         sorted(tmp_path.glob("*.gz")),
     ):
         np.testing.assert_allclose(pixels(ndsm=source)[0], ndsm, atol=0.05)
-    assert pixels(ndsm=tmp_path / "all.zip/dom/144.tif").shape == (1, 256, 144)
+    for form in ("{}/dom/144.tif", "/vsizip/{}/dom/144.tif", "zip://{}!/dom/144.tif"):
+        assert pixels(ndsm=form.format(tmp_path / "all.zip")).shape == (1, 256, 144)
     assert set(tmp_path.rglob("*")) == before
 
 
@@ -321,6 +360,13 @@ def test_a_cut_file_is(name, keep, rgb, tmp_path):
     path = write(tmp_path / name, rgb)
     path.write_bytes(path.read_bytes()[: int(path.stat().st_size * keep)])
     with pytest.raises(InputError, match="truncated or damaged"):
+        Scene(path)
+
+
+def test_a_cut_envi_file_is_not_filled_with_zeros(clean, tmp_path):
+    rasterio.shutil.copy(clean.image, path := tmp_path / "i.bsq", "ENVI")
+    path.write_bytes(path.read_bytes()[:-5000])
+    with pytest.raises(InputError, match="truncated"):
         Scene(path)
 
 

@@ -14,13 +14,14 @@ import rasterio
 import rasterio.shutil
 import shapely
 from affine import Affine
-from builders import IRRG, ORIGIN, UTM, read, write
+from builders import IRRG, ORIGIN, UTM, houses, read, write
 from range_server import serving
 from rasterio.features import geometry_mask
 from rasterio.warp import transform_bounds
 
 import nds3d_hub
 from nds3d_hub import Scene
+from nds3d_hub.datasets import City
 from nds3d_hub.errors import InputError
 from nds3d_hub.geo.blocks import BlockCache
 from nds3d_hub.spec import Inputs
@@ -116,7 +117,6 @@ def test_a_small_area_of_a_remote_cog_transfers_little(server, town, lite, tmp_p
     aoi = bounds(1000, 1500, 1307, 1807)
     result = nds3d_hub.predict(lite, **layers, bands=IRRG, aoi=aoi, out=tmp_path / "map.tif")
     assert read(result).shape == (307, 307)
-    print(server.sent_bytes / sizes, len(server.requests))
     assert server.sent_bytes < 0.05 * sizes
 
 
@@ -163,6 +163,17 @@ def test_only_the_polygons_are_mapped(out, clean, town, lite, tmp_path):
     assert ((classes != 255) == inside).mean() > 0.9995
     assert (classes == whole[window.toslices()])[inside].mean() > 0.95
     assert not (tmp_path / "maps/192.tif").exists()
+
+
+def test_fine_tuning_on_urls_in_an_area(server, clean, town, lite, small_batches, tmp_path):
+    files = {"image": server.signed(clean.image), "ndsm": server.signed(clean.ndsm)}
+    files |= {"aoi": bounds(0, 32, 256, 288), "labelled_area": "all"}
+    for labels in (
+        houses(town),
+        server.signed(write(tmp_path / "l.tif", np.uint8(town.labels == 1))),
+    ):
+        mask = City(labels=labels, **files)[0]["mask"]
+        np.testing.assert_array_equal(mask, town.labels[:, 32:] == 1)
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,7 @@ from nds3d_hub.geo.handles import Handles
 from nds3d_hub.geo.identity import ground_of
 from nds3d_hub.geo.layer import LabelSource
 from nds3d_hub.geo.like import Like, inputs_of
+from nds3d_hub.geo.pooling import on_one_scale
 from nds3d_hub.geo.sources import Sources
 from nds3d_hub.outputs import PathLike
 from nds3d_hub.spec import HeightKind, Inputs, explain
@@ -266,7 +267,7 @@ class TileDataset(SceneDataset):
         only: Collection[str] | None = None,
     ) -> Scenes:
         """A scene for each tile, all with one colour match."""
-        scenes = []
+        files, scenes = [], []
         for tile, paths in zip(self.tiles, self._locate(layout), strict=True):
             options = paths | layout.options | self.scene_options(paths["image"])
             options |= self.tile_options(tile, paths)
@@ -274,8 +275,10 @@ class TileDataset(SceneDataset):
                 options.pop("labels") if isinstance(options.get("labels"), LabelSource) else None
             )
             own = {name: options.pop(name) for name in options.keys() & _SOURCES_FIELDS}
-            sources = Sources(**own, check_roles=False, handles=self._handles)
-            scenes.append({"image": sources, "labels": drawn, **options})
+            files.append(Sources(**own, check_roles=False, handles=self._handles))
+            scenes.append({"labels": drawn, **options})
+        for options, sources in zip(scenes, on_one_scale(files), strict=True):
+            options["image"] = sources
         return Scenes(scenes, inputs, match_colours, only)
 
     def view(

@@ -17,6 +17,7 @@ from nds3d_hub.geo.labels.vector_files import is_vector
 from nds3d_hub.geo.layer import LabelSource
 from nds3d_hub.geo.like import Like, inputs_of
 from nds3d_hub.geo.locations import Source, is_path
+from nds3d_hub.geo.pooling import on_one_scale
 from nds3d_hub.geo.scene import Scene
 from nds3d_hub.geo.sources import ROLES, Sources
 from nds3d_hub.spec import Inputs, Licence
@@ -175,5 +176,7 @@ def _unstacked(sources: Sources) -> list[Sources]:
                 f"{error.cause} Give each layer, with labels as rasters, as a list in one order."
             ) from None
         rows = zip(*given.values(), strict=True)
-        return [replace(sources, **dict(zip(given, row, strict=True))) for row in rows]
+        return on_one_scale(
+            [replace(sources, **dict(zip(given, row, strict=True))) for row in rows]
+        )
     return [sources]

@@ -1,6 +1,7 @@
 """An area of interest: the only ground that is read and mapped."""
 
 import hashlib
+import json
 import re
 from dataclasses import dataclass
 from functools import cached_property
@@ -106,13 +107,17 @@ def burnt(outline: shapely.Geometry, grid: Grid) -> Flags:
 
 
 def read_area(aoi: Any) -> Area:
-    """From a file of polygons, a GeoDataFrame, a shapely geometry, or four bounds."""
+    """From a file of polygons, a GeoDataFrame, shapely geometries, GeoJSON, or four bounds."""
     if isinstance(aoi, str) and re.fullmatch(r"[-+.\deE,;\s()\[\]]+", aoi):
         aoi = re.findall(r"[-+.\deE]+", aoi)
-    if isinstance(aoi, list | tuple | np.ndarray):
-        return Area(_box(aoi), None)
+    if isinstance(aoi, dict):
+        aoi = shapely.from_geojson(json.dumps(aoi), on_invalid="ignore") or shapely.Polygon()
     if isinstance(aoi, shapely.Geometry):
-        return Area(_joined([aoi], "aoi"), None)
+        aoi = [aoi]
+    if isinstance(aoi, list | tuple | np.ndarray):
+        if len(aoi) and all(isinstance(each, shapely.Geometry) for each in aoi):
+            return Area(_joined(aoi, "aoi"), None)
+        return Area(_box(aoi), None)
     if not is_path(aoi) and not hasattr(aoi, "geometry"):
         raise InputError(f"{_FORMS} It cannot be of type {type(aoi).__name__}.")
     from nds3d_hub.geo.labels import vectors  # GeoPandas takes a second to load.

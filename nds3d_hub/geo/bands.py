@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nds3d_hub.band_names import KNOWN, RGB, canonical, parse_bands  # noqa: F401
+from nds3d_hub.band_names import KNOWN, RGB, canonical
 from nds3d_hub.errors import InputError
 from nds3d_hub.geo.files import RasterFile
 from nds3d_hub.geo.grid import Box, Floats
@@ -14,11 +14,12 @@ FOLIAGE_M = 0.5
 
 
 def _is_transparency(file: RasterFile, band: int) -> bool:
-    # GDAL tags any fourth band as alpha. A true one is nearly all clear or opaque.
+    # GDAL tags any fourth band as alpha, and no fifth. A true one is clear or opaque.
     height, width = file.grid.shape
     rows = np.linspace(0, height - 1, 9).astype(int).tolist()
     values = np.concatenate(file.read_each([band], [Box(row, 0, row + 1, width) for row in rows]))
-    return bool(np.isin(values, (0, 255, 65535)).mean() > 0.9)
+    shown = values[values != 0]
+    return bool(np.count_nonzero(np.isin(shown, (1, 255, 65535))) >= 0.8 * shown.size)
 
 
 def _tags_were_set(tags: tuple[str, ...]) -> bool:
@@ -31,8 +32,8 @@ def name_bands(file: RasterFile, given: Sequence[str] | None) -> tuple[str, ...]
     described = tuple(canonical(text or "") for text in file.descriptions)
     last = file.count - 1
     unclaimed = len(given) == last if given else described[last] not in KNOWN - {"alpha"}
-    tagged = file.tags[last] == "alpha" or described[last] == "alpha"
-    alpha = ("alpha",) if unclaimed and tagged and _is_transparency(file, last) else ()
+    may_be = file.count > 3 or "alpha" in (file.tags[last], described[last])
+    alpha = ("alpha",) if unclaimed and may_be and _is_transparency(file, last) else ()
     count = file.count - len(alpha)
     if given:
         if len(given) != count:
@@ -59,9 +60,14 @@ def ask_for_bands(file: RasterFile, count: int, reason: str = "") -> InputError:
             f"{file.path} stores its colours in a table. Expand it to three bands, for example "
             "with gdal_translate -expand rgb."
         )
+    if count == 1:
+        return InputError(
+            f"{file.path} has one band and does not say what it is. A height is given as dsm or "
+            "ndsm. If each band of the image is a file, give them all, and name them with --bands."
+        )
     example = {3: "nir,red,green", 4: "red,green,blue,nir"}.get(count, "red,green,blue,nir,...")
     return InputError(
-        f"{file.path} has {count} band{'s' * (count != 1)} and does not say what they are{reason}. "
+        f"{file.path} has {count} bands and does not say what they are{reason}. "
         f"Name them, for example --bands {example}"
     )
 

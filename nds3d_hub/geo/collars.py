@@ -12,7 +12,6 @@ from scipy import ndimage
 from nds3d_hub.geo.files import RasterFile
 from nds3d_hub.geo.grid import Box, Flags
 from nds3d_hub.geo.locations import Location
-from nds3d_hub.geo.scale import FULL_SCALES
 
 # Compression leaves a flat colour this many of 255 levels off.
 NOISE_LEVELS = 3
@@ -94,10 +93,8 @@ def _is_extreme(stored: NDArray[Any]) -> Flags:
     if stored.dtype == np.uint8:
         # Levels near 255 wrap round to lie beside those near 0.
         return np.asarray((stored + np.uint8(NOISE_LEVELS + 1) <= 2 * NOISE_LEVELS + 1).all(axis=0))
-    top = stored.max(axis=0)
-    return np.asarray(
-        ((stored == 0) | (stored == top)).all(axis=0) & np.isin(top, (0, *FULL_SCALES, 32767))
-    )
+    # With more bits the most may be any number, and no ground is that flat.
+    return np.asarray(((stored == 0) | (stored == stored.max(axis=0))).all(axis=0))
 
 
 def _matches(stored: NDArray[Any], colour: NDArray[Any]) -> Flags:
@@ -127,7 +124,8 @@ def _find(file: RasterFile, bands: list[int]) -> list[_Painted]:
     stretches = (
         each.reshape(len(bands), -1) for each in file.read_each(bands, _probes(height, width))
     )
-    if not (flat := [each[:, 0] for each in stretches if _is_extreme(each).all()]):
+    extreme = (each for each in stretches if _is_extreme(each).all())
+    if not (flat := [each[:, 0] for each in extreme if _matches(each, each[:, 0]).all()]):
         return []
     colours = np.transpose(flat)
     if colours.dtype == np.uint8:

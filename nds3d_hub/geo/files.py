@@ -198,6 +198,8 @@ def describe(path: PathLike | Location, handles: Handles | None = None) -> Raste
     with reading(location), handles.dataset(location.address) if handles else opened(path) as file:
         if not file.count or file.transform.is_degenerate or "complex" in file.dtypes[0]:
             raise InputError(f"{location} holds no plain raster. Save its layer as a GeoTIFF.")
+        if file.driver == "ENVI" and not location.packed:
+            _refuse_short(location, file)
         transform, crs = georeferencing(location, file)
         flags = file.mask_flag_enums[0]
         return RasterFile(
@@ -218,6 +220,14 @@ def describe(path: PathLike | Location, handles: Handles | None = None) -> Raste
             handles=handles,
             copy=_tiled_copy(location, file),
         )
+
+
+def _refuse_short(location: Location, file: rasterio.DatasetReader) -> None:
+    """GDAL fills the missing end of an ENVI file with zeros."""
+    needed = file.count * file.height * file.width * np.dtype(file.dtypes[0]).itemsize
+    compressed = file.tags(ns="ENVI").get("file_compression", "0") != "0"
+    if location.local and not compressed and location.local.stat().st_size < needed:
+        raise InputError(f"{location} cannot be read: it is truncated or damaged.")
 
 
 def _texts(file: rasterio.DatasetReader, name: str) -> tuple[str | None, ...]:

@@ -2,11 +2,14 @@
 
 import os
 import re
+import string
 import zipfile
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import TypeGuard
+from urllib.parse import quote, urlsplit
+from urllib.request import url2pathname
 
 from nds3d_hub.errors import InputError
 from nds3d_hub.outputs import PathLike
@@ -50,11 +53,8 @@ class Location:
             return path
         if url := _as_url(path):
             scheme, rest = url[1].lower(), url[2]
-            address = _FILE_SYSTEMS.get(scheme, f"/vsicurl/{scheme}://") + rest.replace(" ", "%20")
             shown = without_credentials(f"{scheme}://{rest.partition('?')[0]}")
-            if scheme in _FILE_SYSTEMS:
-                address = _FILE_SYSTEMS[scheme] + rest
-            return cls(shown, f"/vsizip/{{{address}}}" if _is_zip(shown) else address, None)
+            return cls(shown, _remote_address(scheme, rest), None)
         file = Path(path).expanduser()
         # A cluster's workers have other working directories.
         whole = file.absolute()
@@ -107,6 +107,27 @@ def _as_url(path: PathLike) -> re.Match[str] | None:
     return _URL.fullmatch(text)
 
 
+def _remote_address(scheme: str, rest: str) -> str:
+    path, mark, query = rest.partition("?")
+    archive = re.fullmatch(r"(.+?\.zip)(/.*)?", path, re.IGNORECASE)
+    path, member = (archive[1], archive[2] or "") if archive else (path, "")
+    if scheme in _FILE_SYSTEMS:
+        address = f"{_FILE_SYSTEMS[scheme]}{path}{mark}{query}"
+    else:
+        address = f"/vsicurl/{scheme}://{quote(path, safe=string.punctuation)}{mark}{query}"
+    return f"/vsizip/{{{address}}}{member}" if archive else address
+
+
+def _plain(path: PathLike) -> Path:
+    """A local path, also from the forms that GDAL, QGIS and rasterio give to one."""
+    text = os.fspath(path)
+    if text.startswith("file://"):
+        text = url2pathname(urlsplit(text).path)
+    elif text.startswith(("/vsizip/", "zip://")):
+        text = re.sub(r"^/vsizip/|^zip://", "", re.sub(r"(?i)(?<=\.zip)!/?", "/", text))
+    return Path(text).expanduser()
+
+
 def _is_zip(name: str) -> bool:
     return name.lower().endswith(".zip")
 
@@ -128,7 +149,7 @@ def _expanded(item: object) -> list[Location]:
     if location.local is None:
         return [location]
     try:
-        tiles = _on_disk(Path(item).expanduser())
+        tiles = _on_disk(_plain(item))
     except FileNotFoundError:
         raise InputError(without_credentials(f"{_as_given(item)} does not exist.")) from None
     except OSError as error:
@@ -148,8 +169,9 @@ def _on_disk(path: Path) -> list[Location]:
     if archive := next(
         (each for each in path.parents if _is_zip(each.name) and each.is_file()), None
     ):
-        inner = path.relative_to(archive).as_posix()
-        return _members(archive, inner)
+        if members := _members(archive, path.relative_to(archive).as_posix()):
+            return members
+        raise FileNotFoundError
     entries = [entry for entry in sorted(path.iterdir()) if not entry.name.startswith(".")]
     if any(entry.name.lower() == "hdr.adf" for entry in entries):  # An ArcInfo grid is a folder.
         return [Location.of(path)]

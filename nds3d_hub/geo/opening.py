@@ -51,6 +51,7 @@ _SIGNATURES = (
     b"\0\0\0\x0cjP",
     b"PK",
 )
+_DAMAGED = "it is truncated or damaged."
 _CONVERT = "Save it as a GeoTIFF, for example with QGIS."
 # What GDAL says, and what that means. A file is called damaged only on such evidence.
 _CAUSES = {
@@ -65,9 +66,8 @@ _CAUSES = {
     r"Too many open files": "too many files are open. Raise the limit with ulimit -n.",
     r"[Oo]ut of memory|[Cc]annot allocate": "there is not enough memory. Save it in tiles.",
     r"HTTP|CURL|/vsicurl/|/vsis3/": "a remote file that it refers to was not delivered.",
-    r"TIFF\w*Read|TIFFFill|TIFFFetch|Decode|libpng|Premature|Corrupt|opj_|IReadBlock|too short": (
-        "it is truncated or damaged."
-    ),
+    r"TIFF\w*Read|TIFFF|Decode|libpng|Premature|Corrupt|opj_": _DAMAGED,
+    r"VSIFRead|malformed|IReadBlock": _DAMAGED,
 }
 _REMOTE_CAUSES = {
     r"code: 404|does not exist|No such file": "there is no such file on the server (404).",
@@ -77,7 +77,10 @@ _REMOTE_CAUSES = {
     ),
     r"Range downloading": "its server does not send parts of files. Download it first.",
     r"missing codec|not configured": next(iter(_CAUSES.values())),
-    r"not recognized as": "the server sends no raster there. Give the address of the file itself.",
+    r"not recognized as": (
+        "the server sends no raster there. Give the address of the file itself, and for a zip "
+        "with several files that of one, such as tiles.zip/ortho.tif."
+    ),
 }
 # Python's warning filters are the process's.
 _MUTING = threading.Lock()
@@ -133,15 +136,15 @@ def _cause(location: Location, error: BaseException) -> str:
         with location.local.open("rb") as file:
             start = file.read(8)
         if not start or any(each.startswith(start[: len(each)]) for each in _SIGNATURES):
-            return "it is truncated or damaged."
+            return _DAMAGED
         return f"it is no raster, or in a format that this installation of GDAL lacks. {_CONVERT}"
     return f"GDAL says: {detail}"
 
 
 def _redacted(text: str, location: Location) -> str:
     # A message may repeat the query without the rest of the URL.
-    query = location.address.partition("?")[2].removesuffix("}")
-    text = without_credentials(text.replace(location.address, location.shown))
+    query = location.address.partition("?")[2].partition("}")[0] if location.local is None else ""
+    text = without_credentials(text.replace(location.address, location.shown)).strip()
     return text.replace(query, "") if query else text
 
 

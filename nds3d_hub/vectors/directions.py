@@ -6,7 +6,7 @@ A vote is for a direction modulo 90 degrees, anticlockwise from east, in bins of
 import numpy as np
 from scipy import ndimage
 
-from nds3d_hub.geo.grid import Grid, moved
+from nds3d_hub.geo.grid import Box, Floats, Grid
 from nds3d_hub.geo.scene import Scene
 from nds3d_hub.spec import ABSENT
 from nds3d_hub.vectors.houses import Numbers
@@ -15,6 +15,9 @@ from nds3d_hub.vectors.walls import Points
 
 BINS = 90
 CHORD_M = 2.5
+# A roof's edge may lie so far outside its mask.
+EAVES_PX = 2
+WINDOW_PX = 1024
 OUTLINE_SPREAD, EDGE_SPREAD = 5.0, 3.0
 IMAGE_WEIGHT, HEIGHT_WEIGHT = 1.0, 0.5
 NEIGHBOUR_WEIGHT = 0.3
@@ -22,12 +25,16 @@ NEIGHBOUR_WEIGHT = 0.3
 ALIKE_DEGREES = 7
 
 
-def _votes(owners: Indices, vectors: Points, weights: Reals, count: int, spread: float) -> Reals:
-    """Houses x bins, smoothed. Each house's votes sum to 1, or 0 if it has none."""
+def _tally(owners: Indices, vectors: Points, weights: Reals, count: int) -> Reals:
+    """Houses x bins."""
     bins = np.rint(np.angle(vectors, deg=True)).astype(np.intp) % BINS
-    votes = np.bincount(owners * BINS + bins, weights, count * BINS).reshape(count, BINS)
-    votes = votes / votes.sum(axis=1, keepdims=True).clip(1e-9)
-    return np.asarray(ndimage.gaussian_filter1d(votes, spread, mode="wrap"))
+    return np.asarray(np.bincount(owners * BINS + bins, weights, count * BINS).reshape(count, BINS))
+
+
+def _shares(tally: Reals, spread: float) -> Reals:
+    """Smoothed, and with a sum of 1 for each house that has any votes."""
+    shares = tally / tally.sum(axis=-1, keepdims=True).clip(1e-9)
+    return np.asarray(ndimage.gaussian_filter1d(shares, spread, mode="wrap"))
 
 
 def outline_votes(rings: list[Points], pixel_m: float) -> Reals:
@@ -36,34 +43,36 @@ def outline_votes(rings: list[Points], pixel_m: float) -> Reals:
     chords = np.concatenate([np.roll(ring, reach) - ring for ring in rings])
     owners = np.repeat(np.arange(len(rings)), [len(ring) for ring in rings])
     # A chord across a corner is short.
-    return _votes(owners, chords, abs(chords) ** 2, len(rings), OUTLINE_SPREAD)
+    return _shares(_tally(owners, chords, abs(chords) ** 2, len(rings)), OUTLINE_SPREAD)
 
 
 def edge_votes(scene: Scene, numbers: Numbers, grid: Grid, count: int) -> Reals:
     """From the eaves and ridges of the houses that are numbered from 1 on ``grid``."""
-    box = grid.box_in(scene.grid).grown(4)
-    patch = scene.read(box)
-    place = ~grid.transform @ scene.grid.cut(box).transform
-    centres = np.indices(box.shape).reshape(2, -1)[::-1].T + 0.5
-    owners = ndimage.map_coordinates(
-        numbers, moved(centres, place).T[::-1] - 0.5, order=0, mode="grid-constant"
-    )
-    owners = ndimage.maximum_filter(owners.reshape(box.shape), 5)
-    bands = [band for band in patch.image[: len(scene.inputs.bands)] if band.max() > ABSENT]
-    layers = [(IMAGE_WEIGHT, np.mean(bands, axis=0))] if bands else []
-    layers += [(HEIGHT_WEIGHT, height) for height in patch.image[len(scene.inputs.bands) :]]
-    votes = np.zeros((count, BINS))
-    for weight, layer in layers:
-        # NaN spreads, so that the rim of the data is no edge.
-        layer = np.where(patch.valid & (layer > ABSENT / 8), layer, np.nan)
-        slopes = _slopes(layer)
-        used = (owners[1:-1, 1:-1] > 0) & np.isfinite(slopes)
-        houses, slopes = owners[1:-1, 1:-1][used] - 1, slopes[used]
-        votes += weight * _votes(houses, slopes, abs(slopes), count, EDGE_SPREAD)
-    return votes
+    tallies = np.zeros((2, count, BINS))
+    for box in grid.box_in(scene.grid).grown(EAVES_PX).tiles(WINDOW_PX):
+        a, b, x, d, e, y = (~grid.transform @ scene.grid.cut(box).transform)[:6]
+        corner = y + (d + e - 1) / 2, x + (a + b - 1) / 2
+        owners = ndimage.affine_transform(
+            numbers, [[e, d], [b, a]], corner, box.shape, order=0, mode="grid-constant"
+        )
+        owners = ndimage.maximum_filter(owners, 2 * EAVES_PX + 1)
+        for tally, layer in zip(tallies, _brightness_and_height(scene, box.grown(1)), strict=False):
+            slopes = _slopes(layer)
+            used = (owners > 0) & np.isfinite(slopes)
+            tally += _tally(owners[used] - 1, slopes[used], abs(slopes[used]), count)
+    image, height = _shares(tallies, EDGE_SPREAD)
+    return np.asarray(IMAGE_WEIGHT * image + HEIGHT_WEIGHT * height)
 
 
-def _slopes(layer: Reals) -> Points:
+def _brightness_and_height(scene: Scene, box: Box) -> list[Floats]:
+    """With NaN where they are missing, which spreads, so that the rim of the data is no edge."""
+    patch, count = scene.read(box), len(scene.inputs.bands)
+    values = np.where(patch.valid & (patch.image != ABSENT), patch.image, np.nan)
+    bands = [band for band in values[:count] if not np.isnan(band).all()]
+    return [np.mean(bands or [np.full(box.shape, np.nan)], axis=0), *values[count:]]
+
+
+def _slopes(layer: Floats) -> Points:
     """Scharr's gradient, which favours no direction, towards east and north, without the rim."""
     east, north = layer[:, 2:] - layer[:, :-2], layer[:-2] - layer[2:]
     east = 3 * (east[:-2] + east[2:]) + 10 * east[1:-1]

@@ -68,5 +68,5 @@ def whole_houses(numbers: Numbers, grid: Grid) -> Numbers:
 def pixel_outlines(numbers: Numbers) -> Shapes:
     """A polygon along the pixels' sides for each house, in the order of their numbers."""
     traced = sorted(shapes(numbers, numbers > 0), key=lambda pair: pair[1])
-    rings = (polygon["coordinates"] for polygon, _ in traced)
-    return np.array([shapely.Polygon(outer, inner) for outer, *inner in rings], object)
+    rings = ([shapely.linearrings(ring) for ring in each["coordinates"]] for each, _ in traced)
+    return np.array([shapely.polygons(outer, inner or None) for outer, *inner in rings], object)

@@ -7,6 +7,7 @@ along the straightened party walls. The work is done in metres from the block's 
 import numpy as np
 import shapely
 from affine import Affine
+from numpy.typing import NDArray
 from scipy import ndimage
 
 from nds3d_hub.geo.grid import Grid, moved
@@ -21,6 +22,8 @@ from nds3d_hub.vectors.walls import Points, Trace, Wall
 # How firmly the votes hold a house's direction against its walls: as one wall of 10 m.
 VOTE_M3 = 10**3 / 24
 SURE_POWER = 2
+# After a smaller turn, the corners stay where they are along the trace.
+REFIT_TURN = np.radians(1)
 # How far a party wall may lie off the step in the facade that it belongs to.
 WALL_SNAP_M, PARCEL_SNAP_M = 0.9, 1.4
 # A ring that its walls miss so badly keeps its traced shape, only simplified.
@@ -48,10 +51,10 @@ class _Block:
         self.to_map = Affine.translation(x, y) @ ~Affine.scale(*grid.units_m)
         self.to_metres = Affine.scale(*grid.units_m) @ Affine(a, b, 0, d, e, 0)
         self.houses = pixel_outlines(numbers)
-        self.whole = shapely.union_all(self.houses) if len(self.houses) > 1 else self.houses[0]
+        (self.whole,) = pixel_outlines(numbers.clip(0, 1)) if numbers.max() > 1 else self.houses
         self.numbers = np.pad(numbers, 1)
         # Where the model is unsure of a rim, the wall need not follow it.
-        self.sureness = ndimage.maximum_filter(np.pad(block.confidence, 1), 3) / 100
+        self.sureness = ndimage.maximum_filter(np.pad(block.confidence, 1), 3)
         pairs = shapely.STRtree(self.houses).query(self.houses, "touches")
         self.pairs = pairs[:, pairs[0] < pairs[1]]
         rings = [self._metres(_midpoints(house.exterior)) for house in self.houses]
@@ -65,9 +68,8 @@ class _Block:
     def outlines(self, snap_m: float) -> tuple[Shapes, Indices]:
         outer, *inner = shapely.polygons(shapely.get_rings(self.whole))
         outline = self._ring(outer, settles=True)
-        for yard in inner:
-            if yard.area * self.pixel_m**2 >= MIN_AREA_M2:
-                outline = outline.difference(self._ring(yard, settles=False))
+        if yards := [each for each in inner if each.area * self.pixel_m**2 >= MIN_AREA_M2]:
+            outline -= shapely.union_all([self._ring(each, settles=False) for each in yards])
         houses = shapely.get_parts(outline)
         owners = np.zeros(len(houses), np.intp)
         if len(self.houses) > 1 and not outline.is_empty:
@@ -79,13 +81,15 @@ class _Block:
     def _metres(self, pixels: Reals) -> Points:
         return np.asarray(moved(pixels, self.to_metres) @ (1, 1j))
 
-    def _beside(self, layer: Numbers, midpoints: Reals) -> Indices:
+    def _beside(self, layer: NDArray[np.integer], midpoints: Reals) -> Indices:
         """The greater value of the two pixels that each side parts."""
         (x0, y0), (x1, y1) = ((midpoints + shift).astype(np.intp).T for shift in (0.75, 1.25))
         return np.asarray(np.maximum(layer[y0, x0], layer[y1, x1]))
 
     def _trace(self, midpoints: Reals, headings: Indices) -> Trace:
-        weights = self.pixel_m * self._beside(self.sureness, midpoints).clip(0.1) ** SURE_POWER
+        weights = (
+            self.pixel_m * (self._beside(self.sureness, midpoints) / 100).clip(0.1) ** SURE_POWER
+        )
         return Trace(self._metres(midpoints), self.headings[headings], weights, self.pixel_m)
 
     def _ring(self, traced: shapely.Polygon, settles: bool) -> shapely.Geometry:
@@ -99,8 +103,11 @@ class _Block:
         walls = trace.walls()
         if settles:
             self._settle(walls, headings)
-            trace = self._trace(midpoints, headings)
-            walls = trace.walls()
+            trace.headings, before = self.headings[headings], trace.headings
+            if abs(trace.headings - before).max() > REFIT_TURN:
+                walls = trace.walls()
+            else:
+                walls = trace.between(np.array([0, *(wall.stop for wall in walls)]))
         corners, cost = rectangle(trace)
         if len(walls) > 2 and sum(wall.cost for wall in walls) < cost - trace.price * (
             len(walls) < 4

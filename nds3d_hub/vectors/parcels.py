@@ -33,10 +33,10 @@ class Parcels:
         parted, count = numbers.copy(), numbers.max()
         for number, part in enumerate(ndimage.find_objects(numbers), start=1):
             own = numbers[part] == number
-            cores = self._cores(plots[part] * own)
+            cores = self._cores(_ranks(plots[part] * own))
             if len(np.unique(cores[cores > 0])) > 1:
                 parted[part][own] = grown(cores, own, self.grid)[own] + count
-                count += len(near) + 1
+                count += cores.max()
         return whole_houses(parted, self.grid) if count > numbers.max() else numbers
 
     def _cores(self, plots: Numbers) -> Numbers:
@@ -52,3 +52,8 @@ class Parcels:
                 depth_m = ndimage.distance_transform_edt(own, sampling)[1:-1, 1:-1] - pixel_m / 2
                 cores[part][depth_m >= radius_m - pixel_m / 4] = number
         return cores
+
+
+def _ranks(plots: Numbers) -> Numbers:
+    """The same plots with small numbers. 0 stays 0."""
+    return np.searchsorted(np.union1d(plots, 0), plots).astype(np.int32)

@@ -2,6 +2,7 @@
 
 import numpy as np
 import shapely
+from scipy import spatial
 
 from nds3d_hub.vectors.houses import MIN_AREA_M2
 from nds3d_hub.vectors.pixels import Shapes, groups
@@ -19,7 +20,7 @@ def partition(
     Args:
         snap_m: A cut that ends this near a corner of the outline is moved into that corner.
     """
-    corners = shapely.get_coordinates(outline) @ (1, 1j)
+    corners = spatial.KDTree(shapely.get_coordinates(outline))
     lines = [_reaching(cut, corners, snap_m) for cut in cuts]
     noded = shapely.union_all([outline.boundary, *lines])
     faces = shapely.get_parts(shapely.polygonize(shapely.get_parts(noded)))
@@ -32,11 +33,12 @@ def partition(
     return np.asarray(shapely.coverage_simplify(houses, 0.01))
 
 
-def _reaching(cut: Points, corners: Points, snap_m: float) -> shapely.LineString:
+def _reaching(cut: Points, tree: spatial.KDTree, snap_m: float) -> shapely.LineString:
     """The cut with each end in a corner that is near, or else prolonged."""
     cut, pinned = cut.copy(), False
     for end, inner in ((0, 1), (-1, -2)):
         heading = np.exp(1j * np.angle(cut[end] - cut[inner]))
+        corners = tree.data[tree.query((cut[end].real, cut[end].imag), 3)[1]] @ (1, 1j)
         offsets = (corners - cut[end]) / heading
         # The traced end of a wall is less sure along it than across.
         distances = np.hypot(offsets.real / 2, offsets.imag)

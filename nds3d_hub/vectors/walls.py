@@ -14,8 +14,8 @@ from nds3d_hub.vectors.pixels import Indices, Reals
 
 Points = NDArray[np.complex128]
 
-WALL_PRICE_M3 = 0.5
-SLANT_PRICE_M3 = 1.0
+WALL_PRICE_M3 = 0.9
+SLANT_PRICE_M3 = 2.2
 # Above this pixel size the prices rise, or the pixels' stairs would pay for walls.
 PRICED_PIXEL_M = 0.4
 # How many possible corners a wall may pass. Longer walls are joined afterwards.

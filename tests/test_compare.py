@@ -122,3 +122,12 @@ def test_the_command_keeps_the_registers_own_columns(nds3d, tmp_path):
     assert (kept.number.tolist(), set(kept.Status_input)) == ([2, 3, 2**53 + 1], {"in use"})
     assert kept.listed.all()
     assert kept.geometry.iloc[-1].equals_exact(register.geometry[0], 0)
+
+
+def test_large_confident_and_high_buildings_come_first():
+    roofs = [house(1, 1), house(1, 2), house(2, 1), house(2, 2, 4, 4)]
+    register = [each for each in STREETS if not each.intersects(box(30, 30, 70, 70))]
+    evidence = {"confidence": [0.9, 0.6, 0.9, 0.9], "height_median_m": [1, 6, 6, 6]}
+    columns = {name: values + [None] * len(register) for name, values in evidence.items()}
+    found = nds3d_hub.compare(plans.layer(roofs + register, **columns), plans.layer(register))
+    assert found.geometry[:4].tolist() == plans.placed([roofs[n] for n in (2, 1, 3, 0)])

@@ -19,6 +19,8 @@ from nds3d_hub.vectors.register import on_its_ground, shift_m
 
 # Without a class map, the map is taken to reach so far round its buildings.
 MAP_MARGIN_M = 25
+# A new building that is lower may well be a patio or a van.
+STOREY_M = 3.0
 
 
 class Comparison:
@@ -92,11 +94,15 @@ class Comparison:
 
     def _new(self, shapes: Shapes, roof: Indices) -> dict[str, Any]:
         mapped = self.buildings.frame.iloc[self.roof_rows[roof]]
-        confidence = pd.to_numeric(pd.Series(mapped.get("confidence", 1)), errors="coerce")
+        confidence, height_m = (
+            pd.to_numeric(values, errors="coerce").astype(float).to_numpy()
+            for _, values in mapped.reindex(columns=["confidence", "height_median_m"]).items()
+        )
         areas = shapely.area(shapes)
+        doubts = np.nan_to_num([confidence, height_m / STOREY_M], nan=1).clip(0, 1)
         return {
             "status": "new",
-            "certainty": (confidence.fillna(1).clip(0, 1).to_numpy() * by_size(areas)).round(3),
+            "certainty": (doubts.prod(axis=0) * by_size(areas)).round(3),
             "roof_share": 1.0,
             "tree_share": 0.0,
             "mapped_share": 1.0,

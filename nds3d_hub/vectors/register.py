@@ -16,6 +16,7 @@ SHIFT_SAMPLE = 300
 BAY_M = 60.0
 # The house at the end of a row lies this far outside the others.
 MARGIN_M = 4.0
+CONTEXT_M = 2000.0
 # No more buildings than this, or than this share, outside a register do not show an edge of it.
 FEW, FEW_SHARE = 3, 0.1
 
@@ -49,6 +50,12 @@ def on_its_ground(footprints: Shapes, lacking: Shapes) -> Flags:
     Those among its footprints. If there are few others, also those that it encloses more widely,
     and those that stand nearly alone.
     """
+    if not len(lacking):
+        return np.zeros(0, bool)
+    # A register may hold a whole country.
+    around = shapely.box(*shapely.total_bounds(lacking))
+    distances_m = shapely.distance(around, footprints)
+    footprints = footprints[distances_m <= distances_m.min() + CONTEXT_M]
     corners = np.unique(shapely.get_coordinates(shapely.oriented_envelope(footprints)), axis=0)
     inside = _mostly_in(_hull(corners).buffer(MARGIN_M, 2), lacking)
     outside = lacking[~inside]

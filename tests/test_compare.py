@@ -131,3 +131,16 @@ def test_large_confident_and_high_buildings_come_first():
     columns = {name: values + [None] * len(register) for name, values in evidence.items()}
     found = nds3d_hub.compare(plans.layer(roofs + register, **columns), plans.layer(register))
     assert found.geometry[:4].tolist() == plans.placed([roofs[n] for n in (2, 1, 3, 0)])
+
+
+@pytest.mark.parametrize("ending", [".gpkg", ".fgb", ".parquet"])
+def test_a_register_with_elevations_and_odd_columns_is_written(ending, tmp_path):
+    register = plans.layer(STREETS[:2], note=["a", 1], blob=[b"\xff", None])
+    register = register.set_geometry(register.force_3d(5)).assign(label=register.centroid)
+    out = tmp_path / f"c{ending}"
+    nds3d_hub.compare(plans.layer(STREETS[:3]), register.rename_geometry("status"), out=out)
+    found = gpd.read_parquet(out) if ending == ".parquet" else gpd.read_file(out, layer="changes")
+    assert found.status.tolist() == ["new", "unchanged", "unchanged"]
+    assert found.note[1:].tolist() == ["a", "1"]
+    assert str(found.label[1]) == register.label[0].wkt
+    assert found.geometry[1].equals_exact(register.geometry[0], 0)

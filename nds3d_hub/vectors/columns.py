@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 import geopandas as gpd
+import pandas as pd
+import shapely
 
 from nds3d_hub.vectors.pixels import Shapes
 
@@ -30,7 +32,9 @@ def with_columns(frame: gpd.GeoDataFrame, columns: Mapping[str, Any]) -> gpd.Geo
         else:
             names.append(free_name(f"{name}_input", [*frame.columns, *columns, *names]))
             logger.info("Your column %s is kept as %s.", name, names[-1])
-    return frame.set_axis(names, axis=1).reset_index(drop=True).assign(**columns)
+    geometry = names[list(frame.columns).index(frame.geometry.name)]
+    table = pd.DataFrame(frame).set_axis(names, axis=1).reset_index(drop=True).assign(**columns)
+    return gpd.GeoDataFrame(table, geometry=geometry)
 
 
 def with_rows(
@@ -39,6 +43,8 @@ def with_rows(
     """A copy with a row more for each shape. The columns that are not given are empty there."""
     if not len(shapes):
         return frame
+    if frame.has_z.any():
+        shapes = shapely.force_3d(shapes)
     # Or a long id would become a rounded float, and a flag an object.
     plain = frame.select_dtypes(["integer", "bool"]).columns
     nullable = frame.astype(dict(frame[plain].convert_dtypes().dtypes) if len(plain) else {})
@@ -46,3 +52,23 @@ def with_rows(
     for name, values in {**columns, frame.geometry.name: shapes}.items():
         longer.loc[len(frame) :, name] = values
     return longer
+
+
+def storable(frame: gpd.GeoDataFrame, typed: bool) -> gpd.GeoDataFrame:
+    """A copy with text in the columns that a file has no type for.
+
+    Args:
+        typed: Whether the format holds further geometries, durations and bytes, as Parquet does.
+    """
+    texts = {}
+    for name, values in frame.items():
+        kind = "geometry" if values.dtype == "geometry" else pd.api.types.infer_dtype(values)
+        loose = kind.startswith("mixed") and values.dropna().map(type).nunique() > 1
+        foreign = kind in ("geometry", "timedelta64", "bytes") and name != frame.geometry.name
+        if loose or (foreign and not typed):
+            texts[name] = values.astype(object).map(_as_text, na_action="ignore")
+    return frame.assign(**texts)
+
+
+def _as_text(value: object) -> str:
+    return value.hex() if isinstance(value, bytes) else str(value)

@@ -20,7 +20,7 @@ from pyogrio.errors import DataLayerError, DataSourceError
 
 from nds3d_hub.errors import OutputError
 from nds3d_hub.vectors.cityjson import write_cityjson
-from nds3d_hub.vectors.columns import free_name
+from nds3d_hub.vectors.columns import free_name, storable
 from nds3d_hub.vectors.endings import format_of
 from nds3d_hub.vectors.geopackage import keeping_layers
 from nds3d_hub.vectors.styles import style_of
@@ -33,6 +33,7 @@ SHAPEFILE_NAME_BYTES, SHAPEFILE_TEXT_BYTES = 10, 254
 def write_layer(frame: gpd.GeoDataFrame, name: str, path: Path, draft: Path) -> None:
     """Write ``frame`` as the layer ``name`` to ``draft``, which will get the name ``path``."""
     kind, style = format_of(path), style_of(name, frame)
+    frame = storable(frame, typed=kind == "GeoParquet")
     if kind == "CityJSON":
         write_cityjson(frame, draft)
     elif kind == "GeoParquet":
@@ -67,7 +68,7 @@ def _write_with_gdal(
     shape["promote_to_multi"] = kinds == {"Polygon", "MultiPolygon"} and driver != "GeoJSON"
     # pyogrio cuts a path at ! or ; and would write to another file.
     with TemporaryDirectory(prefix="nds3d-") as folder, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "'crs' was not provided|Normalized/laundered")
+        warnings.filterwarnings("ignore", "'crs' was not provided|Field .* created as String")
         plain = Path(folder, f"layer{draft.suffix.lower()}")
         try:
             qml = style_of(name, frame).qml() if driver == "GPKG" else None

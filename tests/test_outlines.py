@@ -180,3 +180,18 @@ def test_the_score_goes_polygon_for_polygon():
     assert counts(footprints, None) == (0, 1, 7)
     assert counts(np.r_[footprints, footprints[:1]], walls) == (7, 7, 8)
     assert counts(None, walls) == (1, 1, 1)
+
+
+def test_no_house_is_lost_in_a_dense_quarter():
+    """Narrow gaps, and walls that meet at any angle."""
+    rng = np.random.default_rng(0)
+    centres = 4 + 7.5 * np.indices((8, 8)).reshape(2, -1).T + rng.uniform(-2, 2, (64, 2))
+    cells = shapely.get_parts(shapely.voronoi_polygons(shapely.multipoints(centres)))
+    houses = list(
+        shapely.buffer(shapely.intersection(cells, box(1, 1, 59, 59)), -rng.choice([0.01, 0.5], 64))
+    )
+    roof, walls = seen(houses, GRID)
+    found = outlined(roof, GRID, walls)
+    assert len(found) == 64
+    assert best_ious(houses, found).min() > 0.55
+    assert shapely.coverage_is_valid(found.geometry.to_numpy())

@@ -1,5 +1,7 @@
 """Cutting a block's outline along its party walls, so that neighbours share them exactly."""
 
+from typing import NamedTuple
+
 import numpy as np
 import shapely
 from scipy import spatial
@@ -12,25 +14,41 @@ from nds3d_hub.vectors.walls import Points
 OVERSHOOT_M = 3.0
 
 
-def partition(
-    outline: shapely.Geometry, cuts: list[Points], seeds: Shapes, snap_m: float
-) -> Shapes:
+class Cut(NamedTuple):
+    """A party wall between the seeds at two places, straightened and as it was traced."""
+
+    first: int
+    second: int
+    corners: Points
+    traced: shapely.LineString
+
+
+def partition(outline: shapely.Geometry, cuts: list[Cut], seeds: Shapes, snap_m: float) -> Shapes:
     """The faces that the cuts leave of ``outline``, joined by the seed that each covers most.
 
     Args:
         snap_m: A cut that ends this near a corner of the outline is moved into that corner.
     """
     corners = spatial.KDTree(shapely.get_coordinates(outline))
-    lines = [_reaching(cut, corners, snap_m) for cut in cuts]
-    noded = shapely.union_all([outline.boundary, *lines])
-    faces = shapely.get_parts(shapely.polygonize(shapely.get_parts(noded)))
-    shapely.prepare(outline)
-    faces = faces[shapely.contains(outline, shapely.point_on_surface(faces))]
+    lines = [_reaching(cut.corners, corners, snap_m) for cut in cuts]
+    faces = _faces(outline, lines)
+    # Straightened walls may miss one another at a junction. The traced ones meet.
+    homes = _owners(seeds, faces)
+    if leaks := [cut.traced for cut in cuts if homes[cut.first] == homes[cut.second]]:
+        bridges = [_reaching(shapely.get_coordinates(each) @ (1, 1j), corners, 0) for each in leaks]
+        faces = _faces(outline, lines + bridges)
     houses = _joined(faces, _owners(faces, seeds))
     if (small := shapely.area(houses) < MIN_AREA_M2).any():
         houses = _joined(houses, _hosts(houses, small))
     # The overshoots have left points in the middle of straight walls.
     return np.asarray(shapely.coverage_simplify(houses, 0.01))
+
+
+def _faces(outline: shapely.Geometry, lines: list[shapely.LineString]) -> Shapes:
+    noded = shapely.union_all([outline.boundary, *lines])
+    faces = shapely.get_parts(shapely.polygonize(shapely.get_parts(noded)))
+    shapely.prepare(outline)
+    return np.asarray(faces[shapely.contains(outline, shapely.point_on_surface(faces))])
 
 
 def _reaching(cut: Points, tree: spatial.KDTree, snap_m: float) -> shapely.LineString:
@@ -53,6 +71,7 @@ def _reaching(cut: Points, tree: spatial.KDTree, snap_m: float) -> shapely.LineS
 
 
 def _owners(faces: Shapes, seeds: Shapes) -> list[int]:
+    """For each face, the place of the seed that it shares most with."""
     tree = shapely.STRtree(seeds)
     owners = tree.nearest(shapely.point_on_surface(faces))
     face, seed = tree.query(faces, "intersects")

@@ -14,6 +14,8 @@ from nds3d_hub.vectors.pixels import Shapes
 
 MIN_AREA_M2 = 4.0
 WALL_PERCENT = 50
+# Narrower than this is a break in a wall, or a gap between two houses, and no part of a core.
+NECK_M = 0.6
 MIN_CORE_M2 = 2.0
 
 Numbers = NDArray[np.int32]
@@ -35,7 +37,10 @@ class Block(NamedTuple):
 
 def part_by_walls(block: Block, grid: Grid) -> Numbers:
     """A number from 1 for each house, and 0 outside the block."""
-    cores, count = ndimage.label(block.mask & (block.walls < WALL_PERCENT))
+    inner = block.mask & (block.walls < WALL_PERCENT)
+    if block.walls.any() and (steps := round(NECK_M / 2 / grid.gsd_m)):
+        inner = ndimage.binary_erosion(inner, iterations=steps)
+    cores, count = ndimage.label(inner)
     if count > 1:
         large = np.bincount(cores.ravel()) * grid.gsd_m**2 >= MIN_CORE_M2
         if large[1:].sum() > 1:

@@ -32,6 +32,7 @@ nav:
   - Use:
       - mapping.md
       - inputs.md
+      - buildings.md
       - finetuning.md
       - torchgeo.md
       - sharing.md

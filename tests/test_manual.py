@@ -39,7 +39,9 @@ def workplace(town, generated, tmp_path, monkeypatch):
     for name, values in layers.items():
         for tile in ("north", "east", "south"):
             write(tmp_path / f"towns/{tile}_{name}.tif", values)
-    houses(town).to_file(tmp_path / "footprints.gpkg")
+    for name in ("footprints", "register"):
+        houses(town).to_file(tmp_path / f"{name}.gpkg")
+    houses(town).envelope.buffer(3).to_file(tmp_path / "parcels.gpkg")
     shutil.copytree(nds3d_hub.hub.catalogue.FOLDER / builders.LITE, tmp_path / "my-model")
 
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 import torch
-from builders import LITE, read, write
+from builders import CLASSES, LITE, read, write
 
 import nds3d_hub
 from nds3d_hub.hub.catalogue import DEFAULT_MODEL
@@ -63,5 +63,5 @@ def test_fine_tuning(clean, town, tmp_path):
         "ndsm": clean.ndsm,
         "labels": write(tmp_path / "l.tif", town.labels),
     }
-    tuned = nds3d_hub.finetune(LITE, **files, out=tmp_path / "out", steps=20)
+    tuned = nds3d_hub.finetune(LITE, **files, classes=CLASSES, out=tmp_path / "out", steps=20)
     assert tuned.spec.scores[0].overall_accuracy > 0.85

@@ -17,7 +17,7 @@ from nds3d_hub.models.registry import register_model
 from nds3d_hub.models.windows import WHOLE, Window, crop, with_rim
 from nds3d_hub.spec import ModelSpec
 
-TRANSFORMER, PATCH_PX, TOKEN_WIDTH = "vit_small_patch14_dinov2.lvd142m", 14, 384
+TRANSFORMER, PATCH_PX, TOKEN_WIDTH, LAYERS = "vit_small_patch14_dinov2.lvd142m", 14, 384, 12
 # Attention stays within windows at fixed places, so that a pixel does not depend on its tile.
 WINDOW_PX = 192
 DECODER = (256, 128, 64, 32)
@@ -35,11 +35,15 @@ def _resized(x: Tensor, side: int) -> Tensor:
 
 @register_model("dino-unet")
 class DinoUNet(Network):
-    """Its option ``tokens`` is the number of the transformer's patches along a window's side."""
+    """Has two options.
+
+    ``tokens`` is the number of the transformer's patches along a window's side, and ``taps`` the
+    number of its layers whose features are taken, evenly spaced up to the last.
+    """
 
     description = "A U-Net with the features of DINOv2-S (Oquab et al. 2023) at its deepest level"
     default_encoder = "resnet18"
-    default_options: ClassVar = {"tokens": 8}
+    default_options: ClassVar = {"tokens": 8, "taps": 2}
     possible_heads = ("walls",)
     stride_px, halo_px, tile_px = WINDOW_PX, 64, 1024
     tuning_batch = 4, WINDOW_PX
@@ -48,9 +52,10 @@ class DinoUNet(Network):
         import timm
 
         super().__init__(spec)
-        self.tokens = self.options["tokens"]
-        if self.tokens not in range(4, 25):
-            raise InputError(f"tokens is a whole number from 4 to 24, not {self.tokens!r}.")
+        self.tokens, taps = self.options["tokens"], self.options["taps"]
+        if self.tokens not in range(4, 25) or taps not in (1, 2, 3, 4):
+            raise InputError("tokens is a whole number from 4 to 24, and taps one from 1 to 4.")
+        self.taps = [LAYERS * (number + 1) // taps - 1 for number in range(taps)]
         with building_on(spec.encoder, spec.architecture):
             self.encoder = timm.create_model(
                 str(spec.encoder), pretrained, features_only=True, out_indices=(0, 1, 2, 3)
@@ -63,7 +68,7 @@ class DinoUNet(Network):
             )
         take_channels(self.encoder, spec)
         widths = levels.channels()[::-1]  # type: ignore[operator,union-attr]
-        self.neck = _block(2 * TOKEN_WIDTH, DECODER[0], 1)
+        self.neck = _block(taps * TOKEN_WIDTH, DECODER[0], 1)
         self.skips = nn.ModuleList(_block(*pair, 1) for pair in zip(widths, DECODER, strict=True))
         self.blocks = nn.ModuleList(
             nn.Sequential(_block(width, width), _block(width, after))
@@ -111,7 +116,7 @@ class DinoUNet(Network):
         # Twice the size and then halved, so that no pixel is skipped.
         windows = functional.avg_pool2d(_resized(windows, 2 * self.tokens * PATCH_PX), 2)
         layers = self.transformer.forward_intermediates(  # type: ignore[operator]
-            windows, indices=(5, 11), norm=True, intermediates_only=True
+            windows, indices=self.taps, norm=True, intermediates_only=True
         )
         side, width = WINDOW_PX // 16, DECODER[0]
         features = _resized(self.neck(torch.cat(layers, dim=1)), side)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import torch
 from numpy.random import Generator
+from scipy import ndimage
 from torch import Tensor
 
 from nds3d_hub.spec import ABSENT, NO_DATA, Inputs
@@ -21,11 +22,20 @@ _WATERS = (
 _WATER_BANDS = ("red", "green", "blue", "nir")
 # Above every number that the sample's own houses have.
 _PASTED = 2**20
+RIDGE_PX = 18
 
 
 def _covered(sample: Sample, layers: Tensor, share: Tensor) -> Tensor:
     """The image under ``layers``. What the sample lacks stays absent."""
     return torch.where(present(sample["image"]), sample["image"].lerp(layers, share), ABSENT)
+
+
+def _hipped(houses: Tensor) -> Tensor:
+    """Pixels from a house's own outline, up to a ridge."""
+    numbers = houses.numpy()
+    inner = ndimage.maximum_filter(numbers, 3) == ndimage.minimum_filter(numbers, 3)
+    inward = ndimage.distance_transform_edt(inner & (numbers > 0))
+    return torch.from_numpy(inward).float().clamp(max=RIDGE_PX)
 
 
 def with_roofs(sample: Sample, donor: Sample, inputs: Inputs, roof: int, rng: Generator) -> Sample:
@@ -39,7 +49,9 @@ def with_roofs(sample: Sample, donor: Sample, inputs: Inputs, roof: int, rng: Ge
     layers[:count] = torch.where(there[:count], layers[:count], grey * factor(0.15, rng))
     if inputs.height:
         storeys = (donor["houses"] * 0.618 + rng.random()) % 1
-        made_up = 2.5 + storeys * rng.uniform(1, 8) + 0.15 * noise(layers, 8, rng)
+        made_up = 2.5 + storeys * rng.uniform(1, 8) + 0.1 * noise(layers, 8, rng)
+        if not there[count:].all():
+            made_up += _hipped(donor["houses"]) * rng.uniform(0, 0.3)
         layers[count:] = torch.where(there[count:], layers[count:], made_up)
     image = sample["image"].clone()
     shadow = shifted(softened(roofs), *rng.integers(-7, 8, 2).tolist()) * rng.uniform(0.1, 0.65)

@@ -7,7 +7,8 @@ Fields = dict[str, Any]
 
 def to_format_3(old: Fields) -> Fields:
     """From version 2, or from version 1, which only lacks some of its fields."""
-    fields = dict(old)
+    # The terrain under a lone DSM has no settings any more.
+    fields = {key: value for key, value in old.items() if key != "terrain"}
     try:
         training, licence = dict(fields.pop("training")), fields.pop("licence")
         sources = []

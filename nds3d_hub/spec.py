@@ -39,14 +39,6 @@ def is_windowed(height: HeightKind | None, heads: Sequence[str]) -> bool:
     return height == "sdsm" or "relative_height" in heads
 
 
-class Terrain(Record):
-    """How the ground under a lone DSM is estimated. A model learns the errors of these settings."""
-
-    gsd_m: float = Field(default=1.0, ge=0.5, le=10)
-    radius_m: float = Field(default=40.0, ge=2, le=200)
-    slope: float = Field(default=0.15, gt=0, le=1)
-
-
 class Inputs(Record):
     """The tensor that a scene is asked for.
 
@@ -62,7 +54,6 @@ class Inputs(Record):
     bands: tuple[str, ...] = Field(max_length=32)
     height: HeightKind | None
     gsd_m: float | None = Field(default=None, ge=0.01, le=100)
-    terrain: Terrain = Terrain()
     reference_colours: tuple[tuple[float, float], ...] | None = None
     optional: bool = False
 

@@ -104,7 +104,6 @@ MANY = {"classes": [str(n) for n in range(255)], "class_colours": [[0, 0, 0]] * 
         (MANY, "too many"),
         ({"basis": {"size": 10**6, "holds_training_pixels": False}, "bands": ["b"] * 32}, "GB"),
         ({"basis": {"size": 10**12, "holds_training_pixels": False}}, "basis.size"),
-        ({"terrain": {"radius_m": 10**6}}, "radius_m"),
     ],
 )
 def test_a_strangers_config_is_refused_before_the_weights(fields, cause, hub):

@@ -6,7 +6,6 @@ import pytest
 import rasterio
 from affine import Affine
 from builders import IRRG, ORIGIN, read, write
-from dsm2dtm.algorithm import dsm_to_dtm
 from hypothesis import given
 from hypothesis import strategies as st
 from rasterio.warp import Resampling, reproject
@@ -15,7 +14,7 @@ import nds3d_hub
 from nds3d_hub import Scene
 from nds3d_hub.datasets.scenes import Scenes
 from nds3d_hub.errors import OutputError
-from nds3d_hub.geo import blocks, colour, terrain
+from nds3d_hub.geo import blocks, colour
 from nds3d_hub.geo.colour import ColourMatch
 from nds3d_hub.geo.grid import Box, Grid
 from nds3d_hub.geo.resample import resample
@@ -74,16 +73,6 @@ def test_labels_on_another_grid(clean, town, tmp_path):
 def test_estimated_terrain_is_close_to_the_true_one(clean, town):
     errors = Scene(dsm=clean.dsm).read().image[0] - (town.dsm - town.dtm).clip(0)
     assert np.sqrt(np.mean(errors**2)) < 0.4
-
-
-def test_terrain_in_tiles_is_that_of_one_pass(monkeypatch, tmp_path):
-    from builders import town
-
-    dsm = town(300, 700, 1.0).dsm
-    path = write(tmp_path / "dsm.tif", dsm, Affine(1, 0, 500_000, 0, -1, 5_420_000))
-    monkeypatch.setattr(terrain, "TILE_PX", 256)
-    expected = dsm - dsm_to_dtm(dsm, (1, 1), 40, 0.15)
-    np.testing.assert_allclose(Scene(dsm=path).read().image[0], expected, atol=0.05)
 
 
 def test_cropping_the_image_does_not_move_the_terrain(clean, town, tmp_path):

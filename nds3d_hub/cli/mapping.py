@@ -9,7 +9,12 @@ from typer import Context, Option
 
 import nds3d_hub
 from nds3d_hub.cli import options as o
-from nds3d_hub.cli.printing import show_finetuning, show_json, show_prediction, show_written
+from nds3d_hub.cli.printing import (
+    show_finetuning,
+    show_json,
+    show_prediction,
+    show_table,
+)
 from nds3d_hub.hub.catalogue import DEFAULT_MODEL
 
 
@@ -117,15 +122,25 @@ def finetune(
 
 
 def ndsm(
-    context: Context,
     dsm: o.Dsm,
     out: Annotated[Path, Option(help="The nDSM to write, in metres.")],
     dtm: o.Dtm = None,
     gsd: o.Gsd = None,
     height_unit: o.HeightUnit = None,
+    crs: o.Crs = None,
+    aoi: o.Aoi = None,
     overwrite: o.Overwrite = False,
     json: o.Json = False,
 ) -> None:
-    """Write the height above ground."""
+    """Write the height above ground, from a surface model or a point cloud."""
+    from nds3d_hub.geo.sources import Sources
+    from nds3d_hub.workflows.ndsm import write_heights
+
     _quiet_libtiff()
-    show_written(nds3d_hub.write_ndsm(**o.given(context)), json)
+    sources = Sources(dsm=dsm, dtm=dtm, gsd=gsd, height_unit=height_unit, crs=crs, aoi=aoi)
+    path, reading = write_heights(sources, out, overwrite)
+    if json:
+        show_json({"files": {"out": path}, "reading": reading})
+    else:
+        show_table(("Reading", ""), reading)
+        print(f"Wrote {path}")

@@ -1,6 +1,7 @@
 """Height above ground as a TorchGeo GeoDataset."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import geopandas as gpd
@@ -16,22 +17,47 @@ from torchgeo.datasets import GeoDataset
 from nds3d_hub.datasets.scenes import Sample
 from nds3d_hub.drawing import draw_panels
 from nds3d_hub.errors import InputError
-from nds3d_hub.geo.files import Source
+from nds3d_hub.geo.clouds import is_cloud
+from nds3d_hub.geo.files import Source, describe
 from nds3d_hub.geo.grid import Grid
+from nds3d_hub.geo.points import has_crs
 from nds3d_hub.geo.resample import resample
-from nds3d_hub.geo.scene import Scene
+from nds3d_hub.geo.sources import Sources
 from nds3d_hub.spec import Inputs
+
+
+def _has_crs(sources: Sources) -> bool:
+    """Whether the first file of any layer has one. Then ``crs`` is only that of the samples."""
+    firsts = [locations[0] for locations in sources.locations.values()]
+    return any(
+        has_crs(each.local) if is_cloud(each) and each.local else describe(each).grid.crs
+        for each in firsts
+    )
 
 
 class Height(GeoDataset):
     """The nDSM in metres, to intersect with imagery: ``imagery & Height(dsm=..., dtm=...)``.
 
-    A sample's ``image`` is float32, 1 x H x W, and never holds nodata: a hole is filled from its
-    rim, and is ground beyond that. :class:`~nds3d_hub.Scene` explains the files.
+    A sample's ``image`` is float32, 1 x H x W, and never holds NaN. A small hole is filled from
+    its rim. :class:`~nds3d_hub.Scene` explains the files.
 
     Args:
-        crs: By default that of the files. An intersection sets it to the imagery's, and ``res``.
+        dsm: The surface: rasters, or LAS, LAZ or COPC point clouds.
+        dtm: The terrain. By default it is that of a cloud's ground points, or else estimated.
+        ndsm: The height above ground, in place of those two.
+        height_unit: ``m``, ``dm``, ``cm``, ``ft``, ``us-ft`` or metres per unit, for files that
+            do not say.
+        crs: Of the samples, and of files that have none. By default that of the files. An
+            intersection sets it to the imagery's, and ``res``.
         res: The pixel size, in units of the CRS.
+        aoi: Read only this ground: polygons, or the bounds xmin, ymin, xmax, ymax.
+        missing: The value in a wide hole and beyond a survey's edge. A model with optional
+            inputs takes -9999 there.
+        transforms: Applied to each sample.
+
+    Raises:
+        InputError: If a file cannot be read or has no CRS, or its heights are not what they are
+            given as.
     """
 
     def __init__(
@@ -43,20 +69,24 @@ class Height(GeoDataset):
         height_unit: str | float | None = None,
         crs: Any = None,
         res: float | tuple[float, float] | None = None,
+        aoi: Any = None,
+        missing: float = 0.0,
         transforms: Callable[[Sample], Sample] | None = None,
     ) -> None:
-        like = Inputs(bands=(), height="ndsm")
-        self.scene = Scene(dsm=dsm, dtm=dtm, ndsm=ndsm, height_unit=height_unit, like=like)
-        self.paths, self.transforms = self.scene.paths, transforms
+        sources = Sources(dsm=dsm, dtm=dtm, ndsm=ndsm, height_unit=height_unit, aoi=aoi)
+        if crs is not None and not _has_crs(sources):
+            sources = replace(sources, crs=crs)
+        self.scene = sources.scene(Inputs(bands=(), height="ndsm"))
+        self.paths, self.missing, self.transforms = self.scene.paths, missing, transforms
         grid, heights = self.scene.grid, self.scene.heights
         if grid.crs is None or heights is None:
             raise InputError(
-                f"{self.scene.lead.name} has no CRS, which TorchGeo needs. Assign one."
+                f"{self.scene.lead.name} has no CRS, which TorchGeo needs. Give it as crs."
             )
         # Tiles are joined, so that a sampler may cut across their borders.
         covers = [
             shapely.union_all(layer.outlines(grid), grid_size=0.01)
-            for layer in heights.layers.values()
+            for layer in (self.scene.lead, *heights.layers.values())
         ]
         ground = shapely.affinity.affine_transform(
             shapely.intersection_all(covers), grid.transform.to_shapely()
@@ -84,14 +114,13 @@ class Height(GeoDataset):
         rows, columns = (round((axis.stop - axis.start) / axis.step) for axis in (y, x))
         transform = Affine(x.step, 0, x.start, 0, -y.step, y.stop)
         target, own = Grid(CRS.from_user_input(self.crs), transform, rows, columns), self.scene.grid
-        if box := target.aligned_box(own):
-            metres = self.scene.read(box).image
-        else:
-            box = target.box_in(own).grown(2)
-            patch = self.scene.read(box)
-            known = np.where(patch.valid, patch.image, np.float32(np.nan))
-            metres = np.nan_to_num(resample(known, own.cut(box), target))
-        sample = {"image": torch.from_numpy(metres)}
+        aligned = target.aligned_box(own)
+        box = aligned or target.box_in(own).grown(2)
+        patch = self.scene.read(box)
+        metres = np.where(patch.valid, patch.image, np.float32(np.nan))
+        if not aligned:
+            metres = resample(metres, own.cut(box), target)
+        sample = {"image": torch.from_numpy(np.nan_to_num(metres, nan=self.missing))}
         return self.transforms(sample) if self.transforms else sample
 
     def plot(self, sample: Sample, show_titles: bool = True, suptitle: str | None = None) -> Figure:

@@ -96,7 +96,7 @@ class Channels:
         self.heights = None
         if inputs.height and heights:
             self.heights = Heights(
-                heights, inputs.height, inputs.terrain, self.grid, sample, check_roles
+                heights, inputs.height, self.grid, sample, check_roles, self.image
             )
         self._numbers = [inputs.bands.index(name) for name in self.bands]
         self.histogram = colour.empty_histogram(len(inputs.bands))
@@ -140,8 +140,7 @@ class Channels:
         wanted_alone = not self.image or self.inputs.optional or self.inputs.height == "sdsm"
         if self.heights and (wanted_alone or values[-1].any()):
             values[-2], known = self.heights.read(box)
-            fills = self.image is not None and not self.inputs.optional
-            values[-1] += np.float32(_HEIGHT) * (self.heights.covers(grid) & (known | fills))
+            values[-1] += np.float32(_HEIGHT) * known
         return values
 
     def _read_image(self, box: Box) -> Floats:

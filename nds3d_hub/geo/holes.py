@@ -23,9 +23,15 @@ def small_holes(missing: Flags, width_px: int) -> Flags:
 
 
 def may_have_spikes(metres: Floats) -> bool:
-    """A quick test, which most windows fail."""
+    """A quick test, which most windows fail: whether two close pixels are that far apart."""
     highest, lowest = np.fmax.reduce(metres, axis=None), np.fmin.reduce(metres, axis=None)
-    return bool(highest - lowest > SPIKE_M)
+    if min(metres.shape) <= SPIKE_REACH_PX:
+        return True
+    if not highest - lowest > SPIKE_M:
+        return False
+    step = SPIKE_REACH_PX
+    down, along = metres[step:] - metres[:-step], metres[:, step:] - metres[:, :-step]
+    return bool((np.abs(down) > SPIKE_M).any() or (np.abs(along) > SPIKE_M).any())
 
 
 def without_spikes(metres: Floats) -> Floats:

@@ -24,7 +24,7 @@ def reading_of(sources: Sources, channels: Channels, match: ColourMatch | None) 
     if not channels.picked and channels.inputs.bands:
         rows.append(("Image", "none"))
     if channels.heights:
-        rows += [*sources.cloud_reading(), ("Height", channels.heights.source)]
+        rows += [*sources.cloud_reading(), *channels.heights.reading]
     elif channels.inputs.height:
         rows.append(("Height", "none"))
     if channels.area:

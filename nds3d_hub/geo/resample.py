@@ -50,6 +50,30 @@ def _averaged(values: Floats, move: Affine, shape: tuple[int, int]) -> Floats:
         return np.stack([(across @ (down @ layer).T).T / weights for layer in values])
 
 
+def _between(count: int, scale: float, offset: float, length: int) -> sparse.csr_array:
+    """Targets x sources along one axis: the share of the two source pixels around each target."""
+    places = ((np.arange(count) + 0.5) * scale + offset - 0.5)[:, None]
+    sources = np.floor(places) + np.arange(2)
+    shares = 1 - np.abs(places - sources)
+    return sparse.csr_array(
+        (shares.astype(np.float32).ravel(), sources.astype(int).ravel(), np.arange(count + 1) * 2),
+        (count, length),
+    )
+
+
+def _interpolated(values: Floats, move: Affine, shape: tuple[int, int]) -> Floats | None:
+    """GDAL's bilinear for grids along the same axes, many times as fast, where none is missing."""
+    (left, top), (right, bottom) = move @ (0.5, 0.5), move @ (shape[1] - 0.5, shape[0] - 0.5)
+    rows, columns = values.shape[1:]
+    inside = all(0.501 < y < rows - 0.501 for y in (top, bottom))
+    inside &= all(0.501 < x < columns - 0.501 for x in (left, right))
+    if not inside or np.isnan(values).any():
+        return None
+    down = _between(shape[0], move.e, move.f, rows)
+    across = _between(shape[1], move.a, move.c, columns)
+    return np.stack([down @ (across @ layer.T).T for layer in values])
+
+
 def resample(values: Floats, source: Grid, target: Grid, nearest: bool = False) -> Floats:
     """Average where the target is coarser, and interpolate where it is not."""
     if source.shares_crs(target):
@@ -65,7 +89,10 @@ def resample(values: Floats, source: Grid, target: Grid, nearest: bool = False) 
         if source.shares_crs(target) and move.b == move.d == 0:
             return _averaged(values, move, target.shape)
     else:
-        method = Resampling.bilinear
+        method, move = Resampling.bilinear, ~source.transform @ target.transform
+        aligned = source.shares_crs(target) and move.b == move.d == 0
+        if aligned and (quick := _interpolated(values, move, target.shape)) is not None:
+            return quick
     result = np.full((len(values), *target.shape), np.nan, np.float32)
     reproject(
         values,

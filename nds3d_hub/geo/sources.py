@@ -17,7 +17,8 @@ from nds3d_hub.geo.clouds import CloudRasters, cloud_rasters, clouds_among
 from nds3d_hub.geo.files import RasterFile, describe
 from nds3d_hub.geo.georeferencing import parse_crs
 from nds3d_hub.geo.handles import Handles
-from nds3d_hub.geo.heights import height_band, open_heights
+from nds3d_hub.geo.height_decode import height_band
+from nds3d_hub.geo.heights import open_heights
 from nds3d_hub.geo.imagery import Imagery, Picked
 from nds3d_hub.geo.integrity import files_behind
 from nds3d_hub.geo.layer import LabelSource, Layer
@@ -35,7 +36,7 @@ if TYPE_CHECKING:
 HEIGHT_ROLES = ("ndsm", "dsm", "dtm")
 ROLES = ("image", *HEIGHT_ROLES, "labels")
 # Around an area of interest, heights are open so far: the ground beside a hall may lie outside it.
-TERRAIN_CONTEXT_M = 500
+TERRAIN_CONTEXT_M, LEVEL_CONTEXT_M = 100, 30
 _NO_SURFACE = "A DTM is of use only with a DSM. Give dsm too, or leave dtm out."
 
 
@@ -233,7 +234,8 @@ class Sources:
         return cloud_rasters(clouds, self.handles, crs, self.height_unit, around)
 
     def _near_area(self, role: str, files: list[RasterFile]) -> list[RasterFile]:
-        margin_m = TERRAIN_CONTEXT_M if role in HEIGHT_ROLES else 0
+        lone_dsm = role == "dsm" and self.dtm is None
+        margin_m = TERRAIN_CONTEXT_M if lone_dsm else LEVEL_CONTEXT_M if role in HEIGHT_ROLES else 0
         return self.area.crop(files, margin_m) if self.area else files
 
     @property
@@ -245,7 +247,7 @@ class Sources:
     def _height_bands(self) -> dict[str, list[tuple[RasterFile, int]]]:
         """The file and band of each height. Files of their own count before bands of the image."""
         own = {
-            role: [(file, height_band(file)) for file in self.layers[role]]
+            role: [(file, height_band(file, role)) for file in self.layers[role]]
             for role in HEIGHT_ROLES
             if role in self.layers
         }

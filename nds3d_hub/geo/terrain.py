@@ -1,60 +1,118 @@
-"""The ground under a lone DSM, estimated by dsm2dtm in tiles."""
+"""Smooth surfaces that are fitted in tiles: the terrain under a DSM, and the ground of an nDSM."""
 
-import ctypes
-import platform
 import threading
+from collections.abc import Callable
 
 import numpy as np
-from dsm2dtm.algorithm import dsm_to_dtm
-from dsm2dtm.tiling import halo_pixels
-from scipy import ndimage
 
-from nds3d_hub.geo.blocks import TERRAIN_CACHE, Blocks
+from nds3d_hub.geo.blocks import TERRAIN_CACHE, BlockCache, Blocks
+from nds3d_hub.geo.cells import CELL_M, NODE_PX, per_cell, per_node
 from nds3d_hub.geo.grid import Box, Floats, Grid
+from nds3d_hub.geo.ground_filter import estimate_level, estimate_terrain, interpolate
+from nds3d_hub.geo.holes import small_holes
 from nds3d_hub.geo.layer import Layer
 from nds3d_hub.geo.resample import resample
-from nds3d_hub.spec import Terrain
 
-TILE_PX = 1024
-# An estimate needs a few hundred megabytes for a moment, so threads take turns.
+# A tile sees so far past its edge that a hall of 200 m which reaches into it is whole.
+TILE_PX, HALO_PX = 1024, 240
+# A terrain model's hole is bridged up to this width. In a wider one the ground is looked for.
+MAX_BRIDGE_NODES = 15
+
+_CELL_CACHE = BlockCache(48)
+# A fit needs 200 MB for a moment, so threads take turns.
 _TURN = threading.Lock()
 
 
-def _give_back_memory() -> None:
-    """glibc keeps what each thread has freed, and the estimate would come on top of that."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
+class Fitted:
+    """Reads like a layer. Its tiles are fixed to ``extent``, whatever image or window is mapped.
 
+    Args:
+        measure: Gives what the fit needs on a grid, as channels.
+    """
 
-class EstimatedTerrain:
-    """Reads like a DTM. The tiles are fixed to the DSM, whatever image or window is mapped."""
+    def __init__(self, extent: Grid, measure: Callable[[Grid], Floats], channels: int = 1) -> None:
+        self._measure = measure
+        self._grid = extent.upright(CELL_M)
+        self._cells = Blocks(self._grid.box, 256, channels, _CELL_CACHE)
+        self._tiles = Blocks(self._grid.box, TILE_PX, 1, TERRAIN_CACHE)
 
-    def __init__(self, dsm: Layer, settings: Terrain) -> None:
-        self.dsm = dsm
-        self.settings = settings
-        self.grid = dsm.grid.upright(settings.gsd_m)
-        self._blocks = Blocks(self.grid.box, TILE_PX, channels=1, cache=TERRAIN_CACHE)
+    def fit(self, cells: Floats) -> Floats:
+        """The surface, from channels that have some data."""
+        raise NotImplementedError
 
     def read(self, grid: Grid) -> Floats:
-        box = grid.box_in(self.grid).grown(2).clipped(self.grid.box)
+        """The surface on any grid."""
+        box = grid.box_in(self._grid).grown(2).clipped(self._grid.box)
         if box.empty:
-            return np.full((1, *grid.shape), np.nan, np.float32)
-        return resample(self._blocks.read(box, self._estimate), self.grid.cut(box), grid)
+            return np.full(grid.shape, np.nan, np.float32)
+        # One more cell on each side carries the slope up to the edge of the data.
+        cells = np.pad(self._tiles.read(box, self._tile)[0], 1, "reflect", reflect_type="odd")
+        return np.asarray(resample(cells[None], self._grid.cut(box.grown(1)), grid)[0])
 
-    def _estimate(self, tile: Box) -> Floats:
-        gsd_m, radius_m = self.settings.gsd_m, self.settings.radius_m
-        box = tile.grown(halo_pixels(gsd_m, radius_m)).clipped(self.grid.box)
-        # dsm2dtm would shrink its window to fit a small raster.
-        box = box._replace(right=max(box.right, box.left + int(2 * radius_m / gsd_m) + 2))
-        surface = self.dsm.read(self.grid.cut(box))[0]
-        if not np.isnan(surface).all():
-            with _TURN:
-                _give_back_memory()
-                slope = self.settings.slope
-                surface = dsm_to_dtm(surface, (gsd_m, gsd_m), radius_m, slope, nodata=np.nan)
-                _give_back_memory()
-            nearest = ndimage.distance_transform_edt(
-                np.isnan(surface), return_distances=False, return_indices=True
-            )
-            surface = surface[tuple(nearest)]
-        return np.asarray(surface[None, *tile.within(box)], np.float32)
+    def _tile(self, tile: Box) -> Floats:
+        # A slope needs two nodes.
+        box = tile.grown(HALO_PX).clipped(self._grid.box).snapped(2 * NODE_PX)
+        cells = self._cells.read(box, self._read_cells)
+        if np.isnan(cells).all():
+            return np.full((1, *tile.shape), np.nan, np.float32)
+        with _TURN:
+            return self.fit(cells)[None, *tile.within(box)]
+
+    def _read_cells(self, box: Box) -> Floats:
+        return self._measure(self._grid.cut(box))
+
+
+class EstimatedTerrain(Fitted):
+    """The ground under a lone DSM."""
+
+    def __init__(self, dsm: Layer) -> None:
+        super().__init__(dsm.grid, dsm.read)
+
+    def fit(self, cells: Floats) -> Floats:
+        return estimate_terrain(cells[0])
+
+
+class Bridge(Fitted):
+    """A surface without its holes."""
+
+    def __init__(self, surface: Layer, extent: Grid) -> None:
+        super().__init__(extent, surface.read)
+
+    def fit(self, cells: Floats) -> Floats:
+        return interpolate(cells[0])
+
+
+class MendedTerrain(Fitted):
+    """What stands in for a DTM in its holes, which often lie under every building."""
+
+    def __init__(self, dsm: Layer, dtm: Layer) -> None:
+        self._layers = dsm, dtm
+        super().__init__(dsm.grid, self._both, channels=2)
+
+    def _both(self, grid: Grid) -> Floats:
+        return np.concatenate([layer.read(grid) for layer in self._layers])
+
+    def fit(self, cells: Floats) -> Floats:
+        surface, terrain = cells
+        empty = per_node(~np.isnan(terrain)) == 0
+        wide = per_cell(empty & ~small_holes(empty, MAX_BRIDGE_NODES)) & ~np.isnan(surface)
+        if wide.any():
+            estimate = estimate_terrain(np.where(wide, surface, terrain))
+            terrain = np.where(wide, estimate, terrain)
+        return interpolate(terrain)
+
+
+class GroundLevel(Fitted):
+    """Where the ground lies in heights above ground.
+
+    Args:
+        usual_m: For a tile in which no ground can be seen.
+    """
+
+    def __init__(self, extent: Grid, above: Callable[[Grid], Floats], usual_m: float) -> None:
+        super().__init__(extent, above)
+        self._usual_m = usual_m
+
+    def fit(self, cells: Floats) -> Floats:
+        level = estimate_level(cells[0])
+        return np.full_like(cells[0], self._usual_m) if level is None else level

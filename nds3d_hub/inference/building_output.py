@@ -60,7 +60,7 @@ class Buildings(Output):
         scene = self.run.scene
         if scene.inputs.height == "ndsm" or not scene.sources.has_height:
             return scene.heights
-        alone = Inputs(bands=(), height="ndsm", terrain=scene.inputs.terrain)
+        alone = Inputs(bands=(), height="ndsm")
         return scene.sources.scene(alone).heights
 
     def add(self, piece: Piece) -> None:

@@ -1,14 +1,15 @@
 """The height above ground, as a raster of its own."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from nds3d_hub.geo.files import Source
-from nds3d_hub.geo.scene import Scene
+from nds3d_hub.geo.locations import Source
+from nds3d_hub.geo.sources import Sources
 from nds3d_hub.geo.survey import covered_cells
 from nds3d_hub.geo.writing import CogWriter
-from nds3d_hub.outputs import GEOTIFF, PathLike, check_outputs, named_as, staged
+from nds3d_hub.outputs import GEOTIFF, PathLike, named_as, reserved, staged
 from nds3d_hub.progress import progress
 
 
@@ -19,24 +20,53 @@ def write_ndsm(
     dtm: Source | None = None,
     gsd: float | None = None,
     height_unit: str | float | None = None,
+    crs: Any = None,
+    aoi: Any = None,
     overwrite: bool = False,
 ) -> Path:
     """Write metres above ground as a Cloud-Optimised GeoTIFF on the DSM's grid.
 
-    Without ``dtm`` the terrain is estimated. Where the DSM has no data, the result is NaN.
+    These are the heights that a model is given: without spikes, and with the ground at 0. Where
+    the DSM has no data, the result is NaN.
+
+    Args:
+        dsm: The surface: rasters, or LAS, LAZ or COPC point clouds.
+        out: The GeoTIFF to write.
+        dtm: The terrain. By default it is that of a cloud's ground points, or else estimated.
+        gsd: The pixel size in metres, for rasters without a CRS.
+        height_unit: ``m``, ``dm``, ``cm``, ``ft``, ``us-ft`` or metres per unit, for files that
+            do not say.
+        crs: The CRS of files that do not say, such as ``EPSG:28992``.
+        aoi: Write only this ground: polygons, or the bounds xmin, ymin, xmax, ymax.
+        overwrite: Whether to replace an existing file.
+
+    Returns:
+        The path of the file.
+
+    Raises:
+        InputError: If a file cannot be read, or its heights are not what they are given as.
+        OutputError: If ``out`` exists, is one of the inputs, or cannot be written.
     """
+    sources = Sources(dsm=dsm, dtm=dtm, gsd=gsd, height_unit=height_unit, crs=crs, aoi=aoi)
+    return write_heights(sources, out, overwrite)[0]
+
+
+def write_heights(
+    sources: Sources, out: PathLike, overwrite: bool
+) -> tuple[Path, tuple[tuple[str, str], ...]]:
+    """Write the nDSM of these files, and give its path and how they were read."""
     path = named_as(out, GEOTIFF)
-    check_outputs([path], overwrite)
-    scene = Scene(dsm=dsm, dtm=dtm, gsd=gsd, height_unit=height_unit)
-    check_outputs([path], overwrite, scene.paths)
-    grid, heights = scene.source_grid, scene.heights
-    assert heights is not None
-    with (
-        staged(path) as draft,
-        CogWriter(draft, grid, ["ndsm"], unit="metre", SOURCE=heights.source) as writer,
-    ):
-        for box in progress(covered_cells(scene.lead, grid, 1024), "nDSM", unit="tile"):
-            metres = np.maximum(heights.measured(grid.cut(box)), 0)
-            metres[~heights.covers(grid.cut(box))] = np.nan
-            writer.write(box, metres[None])
-    return path
+    with sources, reserved([path], overwrite, sources.files):
+        scene = sources.scene()
+        grid, heights = scene.source_grid, scene.heights
+        assert heights is not None
+        with (
+            staged(path) as draft,
+            CogWriter(draft, grid, ["ndsm"], unit="metre", SOURCE=heights.source) as writer,
+        ):
+            for box in progress(covered_cells(scene.lead, grid, 1024), "nDSM", unit="tile"):
+                metres = np.maximum(heights.measured(grid.cut(box)), 0)
+                if scene.area:
+                    metres[~scene.area.mask(grid.cut(box))] = np.nan
+                writer.write(box, metres[None])
+        return path, scene.reading

@@ -117,6 +117,11 @@ def open_clouds(paths: Sequence[Path], crs: Any, height_unit: str | float | None
     ]
 
 
+def has_crs(path: Path) -> bool:
+    with _opened(path) as file:
+        return _own_crs(file.header) is not None
+
+
 def _own_crs(header: Any) -> pyproj.CRS | None:
     try:
         crs: pyproj.CRS | None = header.parse_crs()

@@ -17,7 +17,7 @@ from scipy import ndimage
 
 from nds3d_hub.errors import InputError, OutputError
 from nds3d_hub.geo.grid import Box, Floats, Grid
-from nds3d_hub.geo.holes import may_have_spikes, small_holes, without_spikes
+from nds3d_hub.geo.holes import SPIKE_M, small_holes, without_spikes
 from nds3d_hub.geo.points.buckets import MARGIN_PX, Buckets
 from nds3d_hub.geo.points.clouds import Cloud, Points, open_clouds
 from nds3d_hub.geo.units import unit_name
@@ -29,7 +29,7 @@ TERRAIN_CELL_M = 1.0
 # A gap of up to so many cells lies between pulses. A wider one is a hole.
 GAP_PX = 7
 # Around an area of interest, enough for a model's context and for the terrain under a hall.
-CONTEXT_M = 150
+CONTEXT_M = 100
 # A tile with fewer points holds only strays, such as one at 0, 0, which would widen the scene.
 MIN_TILE_POINTS = 16
 
@@ -202,7 +202,7 @@ def _closed(surface: Floats) -> Floats:
 
     A gap takes the nearest height, which keeps a roof's edge sharp and in its place.
     """
-    if may_have_spikes(surface):
+    if np.fmax.reduce(surface, axis=None) - np.fmin.reduce(surface, axis=None) > SPIKE_M:
         surface = without_spikes(surface)
     missing = np.isnan(surface)
     nearest = ndimage.distance_transform_edt(missing, return_distances=False, return_indices=True)

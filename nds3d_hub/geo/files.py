@@ -101,6 +101,11 @@ class RasterFile:
     def nodata(self) -> float | None:
         return self.nodatas[0]
 
+    @property
+    def uniform(self) -> bool:
+        """Whether all bands have one type and one nodata."""
+        return len(set(self.dtypes)) == len(set(map(str, self.nodatas))) == 1
+
     def only(self, band: int) -> "RasterFile":
         """One band as a file of its own. In a VRT, each has its own type and nodata."""
         names = "dtypes", "descriptions", "tags", "units", "scales", "offsets", "nodatas", "indexes"
@@ -218,7 +223,7 @@ def describe(path: PathLike | Location, handles: Handles | None = None) -> Raste
             masked=MaskFlags.per_dataset in flags and MaskFlags.alpha not in flags,
             indexes=file.indexes,
             handles=handles,
-            copy=_tiled_copy(location, file),
+            copy=tiled_copy(location) if _is_slow_by_window(location, file) else None,
         )
 
 
@@ -237,12 +242,14 @@ def _texts(file: rasterio.DatasetReader, name: str) -> tuple[str | None, ...]:
         return (None,) * int(file.count)
 
 
-def _tiled_copy(location: Location, file: rasterio.DatasetReader) -> Copy | None:
+def _is_slow_by_window(location: Location, file: rasterio.DatasetReader) -> bool:
     row_bytes = file.width * file.count * np.dtype(file.dtypes[0]).itemsize
     wide_strips = file.block_shapes[0][1] == file.width and row_bytes > MAX_STRIP_BYTES
-    if wide_strips or (location.packed and row_bytes * file.height > MAX_PACKED_BYTES):
-        return Copy(location.address, partial(_write_tiled, location), _TILED)
-    return None
+    return bool(wide_strips or (location.packed and row_bytes * file.height > MAX_PACKED_BYTES))
+
+
+def tiled_copy(location: Location) -> Copy:
+    return Copy(location.address, partial(_write_tiled, location), _TILED)
 
 
 def _write_tiled(location: Location, folder: Path) -> None:

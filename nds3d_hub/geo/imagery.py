@@ -88,7 +88,7 @@ class Imagery:
         """The files that have a band of this name, each with its number."""
         holding = [file for file in self.files if name in self.names[file.path]]
         pairs = [(file, self.names[file.path].index(name)) for file in holding]
-        return [(file, n) if _is_uniform(file) else (file.only(n), 0) for file, n in pairs]
+        return [(file, n) if file.uniform else (file.only(n), 0) for file, n in pairs]
 
     def pick(self, inputs: Inputs, has_height: bool) -> Picked:
         """The bands of ``inputs``. Of optional ones, those that are there."""
@@ -154,7 +154,3 @@ def _thinned(pixels: Floats) -> Floats:
 
 def _is_unnamed(names: tuple[str, ...]) -> bool:
     return "" in names and not set(RGB) & set(names)
-
-
-def _is_uniform(file: RasterFile) -> bool:
-    return len(set(file.dtypes)) == len(set(map(str, file.nodatas))) == 1

@@ -13,7 +13,7 @@ from rasterio.dtypes import dtype_rev, typename_fwd
 
 from nds3d_hub.band_names import KNOWN, RGB, canonical
 from nds3d_hub.errors import InputError, StackedError
-from nds3d_hub.geo.files import RasterFile, describe
+from nds3d_hub.geo.files import RasterFile, describe, tiled_copy
 from nds3d_hub.geo.grid import Box, Floats
 from nds3d_hub.geo.layer import Layer
 
@@ -65,8 +65,12 @@ def _stacked(files: list[RasterFile], given: Sequence[str] | None) -> RasterFile
     for number, (file, band, name) in enumerate(bands, 1):
         _add_band(root, number, file, band, name)
     location = replace(files[0].path, address=tostring(root, encoding="unicode"))
-    placed = {"grid": finest.grid, "georeferenced": finest.georeferenced, "crs": finest.crs}
-    return replace(describe(location, finest.handles), **placed)
+    joined = describe(location, finest.handles)
+    # A GeoTIFF has one type and one nodata for all its bands.
+    copy = tiled_copy(location) if finest.copy and joined.uniform else None
+    return replace(
+        joined, grid=finest.grid, georeferenced=finest.georeferenced, crs=finest.crs, copy=copy
+    )
 
 
 def _add_band(root: Element, number: int, file: RasterFile, band: int, name: str) -> None:

@@ -4,6 +4,7 @@ import logging
 import os
 import pickle
 import traceback
+from dataclasses import replace
 from pathlib import Path
 
 import geopandas as gpd
@@ -24,6 +25,7 @@ from nds3d_hub import Scene
 from nds3d_hub.datasets import City
 from nds3d_hub.errors import InputError
 from nds3d_hub.geo.blocks import BlockCache
+from nds3d_hub.geo.sources import Sources
 from nds3d_hub.spec import Inputs
 
 SECRET = "s3cr3t"
@@ -161,8 +163,22 @@ def test_only_the_polygons_are_mapped(out, clean, town, lite, tmp_path):
         window = rasterio.windows.from_bounds(*file.bounds, ORIGIN).round_offsets().round_lengths()
     assert classes.shape == (150, 150)
     assert ((classes != 255) == inside).mean() > 0.9995
-    assert (classes == whole[window.toslices()])[inside].mean() > 0.95
+    assert (classes == whole[window.toslices()])[inside].mean() > 0.99
     assert not (tmp_path / "maps/192.tif").exists()
+
+
+@pytest.mark.parametrize("image", [True, False])
+def test_an_areas_pixels_and_their_context_are_the_whole_scenes(image, clean):
+    like = Inputs(bands=IRRG * image, height="ndsm", gsd_m=0.1)
+    whole = Sources(clean.image if image else None, dsm=clean.dsm, dtm=clean.dtm)
+    scene = replace(whole, aoi=bounds(191, 203, 230, 240), context_m=10).scene(like)
+    assert scene.source_grid.shape == (39, 37)
+    box = scene.grid.aligned_box(whole.scene(like).grid)
+    assert box[:2] == (384, 384)
+    near = scene.source_grid.box_in(scene.grid).grown(60).within(scene.grid.box)
+    expected = whole.scene(like).read(box).image[:, *near]
+    np.testing.assert_allclose(scene.read().image[:, *near], expected, atol=0.05)
+    assert scene.read().valid.sum() == pytest.approx(39 * 37 * 2.7**2, rel=0.04)
 
 
 def test_fine_tuning_on_urls_in_an_area(server, clean, town, lite, small_batches, tmp_path):

@@ -2,8 +2,9 @@
 
 import hashlib
 import json
+import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,10 @@ from nds3d_hub.geo.files import RasterFile
 from nds3d_hub.geo.grid import Box, Flags, Grid, moved
 from nds3d_hub.geo.locations import is_path
 
+# With this much around it, an area's map is nearly that of the whole scene.
+CONTEXT_M = 10
+# A multiple of the networks' strides. Shifted against its stride, a network gives another map.
+STRIDES_PX = 384
 _DEGREES = CRS.from_epsg(4326)
 _FORMS = "aoi is polygons, such as a GeoPackage, or four bounds: xmin, ymin, xmax, ymax."
 
@@ -30,11 +35,15 @@ class Area:
     Attributes:
         crs: None for that of the files.
         path: The file that they were read from, if any.
+        whole: The grid of the scene that it is a part of.
+        context_m: How far around it a model may look.
     """
 
     shape: shapely.Geometry
     crs: CRS | None
     path: Path | None = None
+    whole: Grid | None = None
+    context_m: float = 0
 
     @cached_property
     def digest(self) -> str:
@@ -53,6 +62,18 @@ class Area:
             outline = shapely.box(*np.array(Box.around(outline))[[1, 0, 3, 2]])
         return burnt(outline, grid)
 
+    def model_grid(self, own: Grid, gsd_m: float | None) -> Grid:
+        """The grid to read ``own``, the area's part of the scene, on.
+
+        With context it is a window of the whole scene's, so that the pixels are the same.
+        """
+        if not self.context_m or self.whole is None:
+            return own.upright(gsd_m)
+        grid = self.whole.upright(gsd_m)
+        box = own.box_in(grid).grown(math.ceil(self.context_m / grid.gsd_m))
+        top, left, *_ = box.snapped(STRIDES_PX)
+        return grid.cut(Box(top, left, box.bottom, box.right).clipped(grid.box))
+
     def _in_crs(self, crs: CRS | None) -> "Area":
         if not self.crs or not crs or self.crs is crs or self.crs == crs:
             return self
@@ -62,7 +83,7 @@ class Area:
         placed = np.isfinite(shape.bounds).all()
         return Area(shapely.make_valid(shape) if placed else shapely.Polygon(), crs, self.path)
 
-    def over(self, files: list[RasterFile]) -> "Area":
+    def over(self, files: list[RasterFile], context_m: float) -> "Area":
         """The area in the CRS of the files. Numbers that miss the files may be degrees."""
         frame = files[0].grid
         ground = shapely.union_all([file.grid.outline(frame) for file in files])
@@ -70,7 +91,8 @@ class Area:
         for crs in [self.crs or frame.crs, *([_DEGREES] if may_be_degrees else [])]:
             area = Area(self.shape, crs, self.path)._in_crs(frame.crs)
             if area.outline(frame).intersection(ground).area >= 1:
-                return area
+                whole = frame.spanning(file.grid for file in files)
+                return replace(area, whole=whole, context_m=context_m)
         left, top, right, bottom = ground.bounds
         corners = moved(np.array([(left, bottom), (right, top)]), frame.transform)
         bounds = ", ".join(f"{edge:.8g}" for edge in np.sort(corners, axis=0).ravel())
@@ -84,7 +106,7 @@ class Area:
         frame = files[0].grid
         shape = self.outline(frame)
         if margin_m:
-            shape = shape.envelope.buffer(margin_m / frame.gsd_m, join_style="mitre")
+            shape = shape.buffer(margin_m / frame.gsd_m, quad_segs=2)
         shapely.prepare(shape)
         kept = []
         for file in files:

@@ -71,11 +71,17 @@ class Channels:
         max_side_px: int,
     ) -> None:
         self.inputs, self.picked, self.area = inputs, picked, area
-        self.image, self.bands = (picked.layer, picked.bands) if picked else (None, ())
+        self.image = picked.layer if picked else None
+        self.bands = picked.bands if picked else ()
         self.lead = self.image or heights.get("ndsm") or heights["dsm"]
-        if area and not self.image:
+        if area and (area.context_m or not self.image):
             self.lead = self.lead.within(area)
-        self.grid = self.lead.grid.upright(inputs.gsd_m)
+        own = self.lead.grid
+        self.grid = area.model_grid(own, inputs.gsd_m) if area else own.upright(inputs.gsd_m)
+        # The ground to read, or None for all: beside a surface above the sea, zeros are a cliff.
+        self._wanted = None
+        if area and inputs.height != "sdsm":
+            self._wanted = area.outline(self.grid).buffer(area.context_m / self.grid.gsd_m + 1)
         self._check_sharpness(heights)
         check_size(self.lead, self.grid, max_side_px)
         if self.image and self.bands:
@@ -89,7 +95,7 @@ class Channels:
         # The sample of a small scene is all of it, and should not be read twice.
         small = self.image and not area and math.prod(self.grid.shape) <= SMALL_PX
         self._sampled = Blocks(self.grid.box, BLOCK_PX, self.lead.channels + 1) if small else None
-        sample = survey(self.lead, self.grid, read=self._read_cell if small else None)
+        sample = survey(self.image or self.lead, self.grid, read=self._read_cell if small else None)
         if not sample.cells:
             raise InputError(f"{self.lead.name} holds no data: every pixel is nodata.")
         self.cells, self.missing_share = sample.cells, sample.missing_share
@@ -124,10 +130,17 @@ class Channels:
         return Window(values[:-1], flags & _IMAGE > 0, flags & _HEIGHT > 0, unbroken)
 
     def _read_block(self, box: Box) -> Floats:
-        grid = self.grid.cut(box)
+        if self._wanted is None:
+            return self._compose(box)
         values = np.zeros((self.inputs.channels + 1, *box.shape), np.float32)
-        if self.area and not self.area.mask(grid).any():
-            return values
+        square = shapely.box(box.left, box.top, box.right, box.bottom)
+        if not (part := Box.around(self._wanted.intersection(square)).clipped(box)).empty:
+            values[:, *part.within(box)] = self._compose(part)
+        return values
+
+    def _compose(self, box: Box) -> Floats:
+        """The channels, and their flags as one more."""
+        values = np.zeros((self.inputs.channels + 1, *box.shape), np.float32)
         if self.image:
             read = (
                 self._sampled.read(box, self._read_image)
@@ -145,7 +158,8 @@ class Channels:
 
     def _read_image(self, box: Box) -> Floats:
         """The image's stored values, and its flags as one more channel."""
-        stored, unbroken = self.lead.read_and_check(self.grid.cut(box))
+        assert self.image is not None
+        stored, unbroken = self.image.read_and_check(self.grid.cut(box))
         flags = ~np.isnan(stored[:1]) * np.float32(_IMAGE + _UNBROKEN * unbroken)
         return np.concatenate([stored, flags])
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from nds3d_hub.geo.files import RasterFile
-from nds3d_hub.geo.grid import Box, Flags
+from nds3d_hub.geo.grid import Box, Flags, Grid
 from nds3d_hub.geo.locations import Location
 
 # Compression leaves a flat colour this many of 255 levels off.
@@ -44,7 +44,7 @@ class Collars:
 
     def __init__(self, files: Sequence[RasterFile]) -> None:
         self._files = files
-        self._painted: dict[Location, list[_Painted]] = {}
+        self._painted: dict[tuple[Location, Grid], list[_Painted]] = {}
 
     def mask(self, file: RasterFile, bands: list[int], box: Box, stored: NDArray[Any]) -> Flags:
         """Where the ``stored`` values of these bands in a window are collar."""
@@ -65,9 +65,9 @@ class Collars:
 
     def _of(self, file: RasterFile, bands: list[int]) -> list[_Painted]:
         with _FINDING:
-            if file.path not in self._painted:
-                self._painted[file.path] = _find(file, bands)
-            return self._painted[file.path]
+            if (key := (file.path, file.grid)) not in self._painted:
+                self._painted[key] = _find(file, bands)
+            return self._painted[key]
 
     def _neighbour_has(self, file: RasterFile, bands: list[int], painted: _Painted) -> bool:
         """In a mosaic, a collar may only just clip the corner of a tile."""

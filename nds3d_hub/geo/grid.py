@@ -174,6 +174,10 @@ class Grid:
         """The side of a square with a pixel's area."""
         return math.sqrt(math.prod(self.pixel_m))
 
+    def spanning(self, others: Iterable["Grid"]) -> "Grid":
+        """The window of this grid that covers these."""
+        return self.cut(Box.spanning(g.aligned_box(self) or g.box_in(self) for g in others))
+
     def cut(self, box: Box) -> "Grid":
         """The grid of a window, which may reach past the edges."""
         transform = self.transform @ Affine.translation(box.left, box.top)

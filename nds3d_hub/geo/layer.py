@@ -60,9 +60,7 @@ class Layer:
         self._extents: dict[int, Box] = {}
         for sheet, place in self._places:
             self._extents[sheet] = Box.spanning([place, self._extents.get(sheet, place)])
-        frame = files[0].grid
-        boxes = (file.grid.aligned_box(frame) or file.grid.box_in(frame) for file in files)
-        self.grid = frame.cut(Box.spanning(boxes))
+        self.grid = files[0].grid.spanning(file.grid for file in files)
         self._index = shapely.STRtree([file.grid.outline(self.grid) for file in files])
 
     def _join(self, file: RasterFile) -> tuple[int, Box]:

@@ -11,6 +11,7 @@ from nds3d_hub.geo.imagery import Picked
 from nds3d_hub.geo.layer import Layer
 from nds3d_hub.geo.scale import Scale
 from nds3d_hub.geo.sources import Sources
+from nds3d_hub.geo.survey import read_cells
 
 Row = tuple[str, str]
 # Less is the rounding at the scene's edges.
@@ -39,7 +40,7 @@ def reading_of(sources: Sources, channels: Channels, match: ColourMatch | None) 
 
 
 def _image_rows(picked: Picked, channels: Channels, match: ColourMatch | None) -> Iterator[Row]:
-    yield "Image", _described(picked.layer)
+    yield "Image", _described(channels.lead)
     if not picked.bands:
         return
     words = ", ".join(picked.bands) + " (assumed)" * picked.assumed
@@ -50,7 +51,7 @@ def _image_rows(picked: Picked, channels: Channels, match: ColourMatch | None) -
         yield "Black and white", "; ".join(f"{s.black:.5g} and {s.white:.5g}" for s in scales)
     if match:
         numbers = [channels.inputs.bands.index(name) for name in picked.bands]
-        lines = [f"x {match.gains[n]:.2f} {match.offsets[n]:+.0f}" for n in numbers]
+        lines = [f"x {match.gains[n]:.2f} {round(match.offsets[n]):+d}" for n in numbers]
         if len(set(lines)) > 1:
             yield "Colours", ", ".join(map(" ".join, zip(picked.bands, lines, strict=True)))
         elif set(lines) == {"x 1.00 +0"}:
@@ -68,11 +69,16 @@ def _described(layer: Layer) -> str:
 
 def _missing(channels: Channels) -> str:
     """From the scene's sample, which in a small scene is all of it."""
-    shares = {"image" if channels.image else "height": channels.missing_share}
-    if channels.image and channels.heights:
+    shares = {"image": channels.missing_share} if channels.image else {}
+    if channels.heights:
         cells = channels.cells[:: len(channels.cells) // MAX_CELLS + 1]
-        holes = [np.isnan(channels.heights.surface.read(cell, nearest=True)) for cell in cells]
-        shares["height"] = sum(map(np.sum, holes)) / sum(map(np.size, holes))
+        metres = read_cells(channels.heights.surface, cells, nearest=True)
+        holes = [np.isnan(each[0]) for each in metres]
+        pairs = zip(cells, holes, strict=True)
+        holes = [hole[channels.lead.covers(cell)] if hole.any() else hole for cell, hole in pairs]
+        shares["height"] = sum(map(np.sum, holes)) / max(sum(map(np.size, holes)), 1)
+        if not channels.image and shares["height"]:  # Cells without any height count too.
+            shares["height"] = channels.missing_share
     return ", ".join(
         f"no {name} on about {100 * share:.0f} % of the ground"
         for name, share in shares.items()

@@ -101,7 +101,8 @@ class Scene:
         check_roles: bool = True,
         max_side_px: int = MAX_SIDE_PX,
     ) -> None:
-        self.labels, rasters = (labels, None) if isinstance(labels, LabelSource) else (None, labels)
+        self.labels = labels if isinstance(labels, LabelSource) else None
+        rasters = None if isinstance(labels, LabelSource) else labels
         if not isinstance(image, Sources):
             how = gsd, height_unit, crs, aoi, check_roles, max_side_px
             image = Sources(image, bands, dsm, dtm, ndsm, rasters, *how)

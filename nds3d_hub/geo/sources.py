@@ -51,6 +51,7 @@ class Sources:
         check_roles: Whether to refuse heights that are not what they are given as. A benchmark's
             tile of nothing but forest or water can look so.
         max_side_px: A larger scene is refused.
+        context_m: How far around ``aoi`` a model may look. A scene's grid then reaches beyond it.
         scales: Black and white in imagery that is not 8-bit, for tiles that must agree on them.
         handles: The owner of its open files. The tiles of a dataset share one.
     """
@@ -67,6 +68,7 @@ class Sources:
     aoi: Any = None
     check_roles: bool = True
     max_side_px: int = MAX_SIDE_PX
+    context_m: float = 0
     scales: Scales | None = None
     handles: Handles = field(default_factory=Handles, repr=False)
     _channels: dict[tuple[Inputs, Inputs], Channels] = field(
@@ -100,7 +102,8 @@ class Sources:
         """Every local file that is read: also archives, sidecars, and those that a VRT names."""
         given = (each for group in self.locations.values() for each in group)
         found = [path for each in given for path in files_behind(each)]
-        return list(dict.fromkeys([*found, *filter(None, [self._aoi and self._aoi.path])]))
+        found += [self._aoi.path] if self._aoi and self._aoi.path else []
+        return list(dict.fromkeys(found))
 
     @property
     def options(self) -> dict[str, object]:
@@ -121,7 +124,7 @@ class Sources:
         layers = (
             self._rasters if "image" in self._rasters or not self._gridded else self._gridded.layers
         )
-        return self._aoi.over(next(iter(layers.values())))
+        return self._aoi.over(next(iter(layers.values())), self.context_m)
 
     @cached_property
     def imagery(self) -> Imagery | None:
@@ -222,7 +225,7 @@ class Sources:
             return None
         image = self._rasters.get("image")
         area = self.area if image else self._aoi
-        around = area and (area.shape, area.crs)
+        around = (area.shape, area.crs) if area else None
         if image and not around:
             grid = image[0].grid
             ground = shapely.union_all([file.grid.outline(grid) for file in image])
@@ -234,9 +237,13 @@ class Sources:
         return cloud_rasters(clouds, self.handles, crs, self.height_unit, around)
 
     def _near_area(self, role: str, files: list[RasterFile]) -> list[RasterFile]:
-        lone_dsm = role == "dsm" and self.dtm is None
-        margin_m = TERRAIN_CONTEXT_M if lone_dsm else LEVEL_CONTEXT_M if role in HEIGHT_ROLES else 0
-        return self.area.crop(files, margin_m) if self.area else files
+        margins_m = dict.fromkeys(HEIGHT_ROLES, LEVEL_CONTEXT_M) | {
+            "image": self.context_m,
+            "labels": 0,
+        }
+        if self.dtm is None:
+            margins_m["dsm"] = TERRAIN_CONTEXT_M
+        return self.area.crop(files, margins_m[role]) if self.area else files
 
     @property
     def _heights_in_image(self) -> dict[str, list[tuple[RasterFile, int]]]:

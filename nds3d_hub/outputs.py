@@ -6,17 +6,17 @@ A command holds :func:`reserved` round all of its work, and writes each file in 
 import hashlib
 import os
 import shutil
-import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from nds3d_hub.errors import InputError, OutputError
 
 PathLike = str | os.PathLike[str]
 
 SCRATCH = ".nds3d-"
-GEOTIFF, GEOPACKAGE, PNG, HTML = (".tif", ".tiff"), (".gpkg",), (".png",), (".html", ".htm")
+GEOTIFF, PNG, HTML = (".tif", ".tiff"), (".png",), (".html", ".htm")
 SHAPEFILE_PARTS = (".shx", ".dbf", ".prj", ".cpg")
 
 
@@ -167,36 +167,22 @@ def writing(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _scratch(path: Path) -> Iterator[Path]:
-    with writing(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(
-            ".draft", f"{_scratch_name(path.name)}+", path.parent
-        ) as folder:
-            yield Path(folder)
-
-
-def check_writable(path: Path) -> None:
-    """Refuse now a place that could not be written after hours of work."""
-    with _scratch(path):
-        pass
-
-
-@contextmanager
 def staged(path: Path) -> Iterator[Path]:
     """Yield a path in a scratch folder beside ``path``, and on success move the file there.
 
     What is written beside the draft moves with it, and the old file's sidecars go.
     """
-    with _scratch(path) as folder:
-        draft = folder / path.name
-        yield draft
-        # First, so that the old file stays whole if another program holds it open.
-        draft.replace(path)
-        for stale in (*_parts(path)[1:], *_sidecars(path)):
-            stale.unlink(missing_ok=True)
-        for companion in list(folder.iterdir()):
-            companion.replace(path.with_name(companion.name))
+    with writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(".draft", f"{_scratch_name(path.name)}+", path.parent) as folder:
+            draft = Path(folder, path.name)
+            yield draft
+            # First, so that the old file stays whole if another program holds it open.
+            draft.replace(path)
+            for stale in (*_parts(path)[1:], *_sidecars(path)):
+                stale.unlink(missing_ok=True)
+            for companion in list(draft.parent.iterdir()):
+                companion.replace(path.with_name(companion.name))
 
 
 def write_bytes(path: Path, content: bytes) -> None:

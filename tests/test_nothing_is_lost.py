@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 import rasterio
 import rasterio.shutil
-from builders import IRRG, ORIGIN, Affine, read, untrained, write
+from builders import IRRG, LITE, ORIGIN, Affine, houses, read, untrained, write
 
 import nds3d_hub
 from nds3d_hub.errors import BrokenTilesError, OutputError
@@ -190,3 +190,41 @@ def test_no_open_file_is_deleted_or_replaced(job, tmp_path, monkeypatch):
             job.run(out=out, buildings=tmp_path / "b.gpkg", match_colours=match, overwrite=True)
     assert str(job.out / "tile0.tif") in touched
     assert held == []
+
+
+COMMANDS = {
+    "predict": "predict {model} --image {image} --ndsm {vrt} --out c.tif --report {lost}.html",
+    "ndsm": "ndsm --dsm {vrt} --out {lost}.tif",
+    "evaluate": "evaluate {model} {city} --report {lost}.html",
+    "finetune": "finetune {model} {city} --steps 1 --out tuned --report {lost}.html",
+    "compare": "compare h.gpkg --register h.gpkg --classes {vrt} --out {lost}.csv",
+    "measure": "measure h.gpkg --ndsm {vrt} --out {lost}.csv",
+    "zonal": "zonal {vrt} --zones h.gpkg --out z.csv --report {lost}.html",
+}
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command_guards_what_a_vrt_names(command, nds3d, town, clean, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    source = write(tmp_path / "source.tif", read(clean.ndsm))
+    rasterio.shutil.copy(source, "h.vrt", driver="VRT")
+    houses(town).to_file("h.gpkg")
+    for ending in ("html", "tif", "csv"):
+        Path(f"link.{ending}").hardlink_to(source)
+    city = f"--image {clean.image} --ndsm h.vrt --labels h.gpkg"
+    line = COMMANDS[command].format(
+        model=LITE, image=clean.image, vrt="h.vrt", city=city, lost="link"
+    )
+    result = nds3d(*line.split(), "--overwrite")
+    assert "source.tif, which is one of the inputs" in result.err
+
+
+def test_a_model_is_not_replaced_by_what_is_made_of_it(nds3d, clean, town, tmp_path):
+    model, labels = (
+        untrained(tmp_path / "model"),
+        write(tmp_path / "l.tif", np.uint8(town.labels == 1)),
+    )
+    (tmp_path / "m.onnx").symlink_to(model / "model.safetensors")
+    city = ["--image", clean.image, "--ndsm", clean.ndsm, "--labels", labels, "--steps", 1]
+    for words in (["export", "--out", tmp_path / "m.onnx"], ["finetune", *city, "--out", model]):
+        assert "of the inputs" in nds3d(words[0], model, *words[1:], "--overwrite").err

@@ -3,7 +3,7 @@
 import json
 import logging
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -81,7 +81,7 @@ class FolderJob:
             )
         return self.run
 
-    def replay(self) -> Iterator[Piece]:
+    def replay(self) -> Generator[Piece, None, None]:
         """The finished tiles, with any edits, read back as pieces of the mosaic."""
         with ExitStack() as stack:
             files = {layer: stack.enter_context(opened(self.vrt(layer))) for layer in self.folders}

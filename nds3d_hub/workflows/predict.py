@@ -1,6 +1,7 @@
 """From a user's files to a class map, and to all that is made of it."""
 
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -134,7 +135,8 @@ def predict(
                 )  # fmt: skip
                 with reserved([folder / MANIFEST], True, read):
                     run = job.map(scheduler, device)
-                    write_outputs([*outputs.values()], run, job.replay())
+                    with closing(job.replay()) as tiles:
+                        write_outputs([*outputs.values()], run, tiles)
                 files = {"out": folder / job.vrt().name} | files
             else:
                 engine = Engine(loaded, device, exact=exact)

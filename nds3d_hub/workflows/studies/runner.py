@@ -16,7 +16,7 @@ from nds3d_hub.formatting import table
 from nds3d_hub.hub.catalogue import CONFIG
 from nds3d_hub.hub.checkpoint import load
 from nds3d_hub.models import HubModel
-from nds3d_hub.outputs import check_outputs, staged, write_bytes
+from nds3d_hub.outputs import reserved, staged, write_bytes
 from nds3d_hub.progress import progress
 from nds3d_hub.recipe import Recipe, load_recipe
 from nds3d_hub.workflows.train import train
@@ -88,16 +88,16 @@ class Study:
         if self.jobs == 0:
             raise InputError("jobs is the number of trials at once, or -1 for one on each core.")
         home = self.out / f"{name}-trials"
-        check_outputs(self.files(name), self.overwrite or home.is_dir())
         folders = [home / self._folder_name(trial) for trial in trials]
         todo = [
             delayed(_run_trial)(trial, self, folder)
             for trial, folder in zip(trials, folders, strict=True)
             if not (folder / "rows.json").exists()
         ]
-        finished = Parallel(self.jobs, return_as="generator_unordered", batch_size=1)(todo)
-        for _ in progress(finished, name, total=len(trials), initial=len(trials) - len(todo)):
-            pass
+        with reserved(self.files(name), self.overwrite or home.is_dir()):
+            finished = Parallel(self.jobs, return_as="generator_unordered", batch_size=1)(todo)
+            for _ in progress(finished, name, total=len(trials), initial=len(trials) - len(todo)):
+                pass
         return pd.DataFrame(
             trial.labels | row
             for trial, folder in zip(trials, folders, strict=True)

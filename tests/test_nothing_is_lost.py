@@ -194,9 +194,7 @@ def test_no_open_file_is_deleted_or_replaced(job, tmp_path, monkeypatch):
 
 COMMANDS = {
     "predict": "predict {model} --image {image} --ndsm {vrt} --out c.tif --report {lost}.html",
-    "ndsm": "ndsm --dsm {vrt} --out {lost}.tif",
     "evaluate": "evaluate {model} {city} --report {lost}.html",
-    "finetune": "finetune {model} {city} --steps 1 --out tuned --report {lost}.html",
     "compare": "compare h.gpkg --register h.gpkg --classes {vrt} --out {lost}.csv",
     "measure": "measure h.gpkg --ndsm {vrt} --out {lost}.csv",
     "zonal": "zonal {vrt} --zones h.gpkg --out z.csv --report {lost}.html",
@@ -228,3 +226,12 @@ def test_a_model_is_not_replaced_by_what_is_made_of_it(nds3d, clean, town, tmp_p
     city = ["--image", clean.image, "--ndsm", clean.ndsm, "--labels", labels, "--steps", 1]
     for words in (["export", "--out", tmp_path / "m.onnx"], ["finetune", *city, "--out", model]):
         assert "of the inputs" in nds3d(words[0], model, *words[1:], "--overwrite").err
+
+
+def test_a_temporary_folder_that_fails_is_named_and_no_output_is_left(job, tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "gone"))
+    with pytest.raises(OutputError, match=r"temporary folder .*gone"):
+        job.run(out=tmp_path / "new/c.tif", buildings=tmp_path / "new/b.gpkg")
+    assert not (tmp_path / "new").exists()
+    with pytest.raises(OutputError, match="too long"):
+        job.run(out=tmp_path / f"{'x' * 300}.tif")

@@ -54,7 +54,7 @@ class CogWriter:
         **tags: str,
     ) -> None:
         self.path = path
-        self._draft = path.with_name(f"tiled-{path.name}")
+        self._draft = path.with_suffix(".tmp")
         self._palette = palette
         self._checksums: list[tuple[Box, int]] = []
         self._placed = grid.crs is not None or grid.transform != PIXEL_COORDINATES

@@ -67,7 +67,11 @@ def _write_with_gdal(
     shape: dict[str, Any] = {"geometry_type": None if kinds else "Polygon"}
     shape["promote_to_multi"] = kinds == {"Polygon", "MultiPolygon"} and driver != "GeoJSON"
     # pyogrio cuts a path at ! or ; and would write to another file.
-    with TemporaryDirectory(prefix="nds3d-") as folder, warnings.catch_warnings():
+    try:
+        scratch = TemporaryDirectory(prefix="nds3d-")
+    except OSError as error:
+        raise _unwritten(path, error.strerror) from error
+    with scratch as folder, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "'crs' was not provided|Field .* created as String")
         plain = Path(folder, f"layer{draft.suffix.lower()}")
         try:

@@ -60,7 +60,7 @@ class FolderJob:
             raise OutputError(f"{self.folder} holds inputs. Give the maps a folder of their own.")
 
     def vrt(self, layer: str = CLASSES) -> Path:
-        return self.folders[layer] / f"{layer}.vrt"
+        return self.folders.get(layer, self.folder / layer) / f"{layer}.vrt"
 
     def map(self, scheduler: str | None, device: str | None) -> Run:
         """Map what is unfinished, and write the VRTs. Broken files are refused at the end."""
@@ -149,7 +149,7 @@ class FolderJob:
         for path in filter(found.made, (f / Path(name).name for f in folders for name in names)):
             if self.overwrite or not was_edited(path):
                 remove(path)
-                remove(self.vrt())
+                remove(self.vrt(CLASSES if path.parent == self.folder else path.parent.name))
             else:
                 logger.warning("%s is out of date, but was edited. --overwrite redoes it.", path)
 

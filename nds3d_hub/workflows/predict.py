@@ -1,7 +1,7 @@
 """From a user's files to a class map, and to all that is made of it."""
 
-from collections.abc import Callable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,9 +14,10 @@ from nds3d_hub.hub.checkpoint import as_model
 from nds3d_hub.inference.building_output import Buildings
 from nds3d_hub.inference.engine import Engine
 from nds3d_hub.inference.output import Output, Run, write_outputs
+from nds3d_hub.inference.pieces import Piece
 from nds3d_hub.inference.rasters import Raster, all_layers
 from nds3d_hub.models import HubModel
-from nds3d_hub.outputs import PathLike, in_utf8, reserved
+from nds3d_hub.outputs import PathLike, in_utf8, reserved, writing
 from nds3d_hub.report.outputs import Preview, Report, Surface
 from nds3d_hub.workflows.folder import FolderJob
 from nds3d_hub.workflows.inventory import Inventory
@@ -103,7 +104,8 @@ def predict(
         CheckpointError: If the model is unknown or damaged.
     """
     target = Path(out).expanduser()
-    folder = in_utf8(target) if target.is_dir() or not target.suffix else None
+    with writing(target):
+        folder = in_utf8(target) if target.is_dir() or not target.suffix else None
     if scheduler and not folder:
         raise InputError("A cluster maps tile by tile. Give a folder as out.")
     if buildings is None and split_by is not None:
@@ -122,26 +124,23 @@ def predict(
     files = {name: output.path for name, output in outputs.items()}
     read = [model_files(model), aoi, *(output.inputs for output in outputs.values())]
     sources = Sources(image, bands, dsm, dtm, ndsm, None, gsd, height_unit, crs, aoi)
-    with sources, suggesting_a_model():
+    with sources, suggesting_a_model(), ExitStack() as stack:
         inventory = Inventory(sources) if folder else None
         read.append((inventory or sources).files)
-        with reserved(files.values(), overwrite, read):
-            loaded = as_model(model)
-            layers = sorted({name for each in outputs.values() for name in each.needs(loaded.spec)})
-            if folder and inventory:
-                job = FolderJob(
-                    loaded, inventory, folder, layers, read, [*files.values()],
-                    match_colours, exact, overwrite,
-                )  # fmt: skip
-                with reserved([folder / MANIFEST], True, read):
-                    run = job.map(scheduler, device)
-                    with closing(job.replay()) as tiles:
-                        write_outputs([*outputs.values()], run, tiles)
-                files = {"out": folder / job.vrt().name} | files
-            else:
-                engine = Engine(loaded, device, exact=exact)
-                scene = sources.scene(loaded.spec, match_colours=match_colours)
-                run = Run(loaded.spec, scene, scene.source_grid)
-                pieces = engine.sweep(scene, run.grid, all_layers=all_layers(layers))
-                write_outputs([*outputs.values()], run, pieces)
+        stack.enter_context(reserved(files.values(), overwrite, read))
+        loaded = as_model(model)
+        layers = sorted({name for each in outputs.values() for name in each.needs(loaded.spec)})
+        if folder and inventory:
+            stack.enter_context(reserved([folder / MANIFEST], True, read))
+            how = match_colours, exact, overwrite
+            job = FolderJob(loaded, inventory, folder, layers, read, [*files.values()], *how)
+            run = job.map(scheduler, device)
+            pieces: Iterable[Piece] = stack.enter_context(closing(job.replay()))
+            files = {"out": folder / job.vrt().name} | files
+        else:
+            engine = Engine(loaded, device, exact=exact)
+            scene = sources.scene(loaded.spec, match_colours=match_colours)
+            run = Run(loaded.spec, scene, scene.source_grid)
+            pieces = engine.sweep(scene, run.grid, all_layers=all_layers(layers))
+        write_outputs([*outputs.values()], run, pieces)
         return Prediction(files, run.area_m2, run.buildings, run.scene.reading, run.spec.name)

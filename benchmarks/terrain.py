@@ -12,6 +12,7 @@ import sys
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
@@ -134,9 +135,7 @@ def building_iou(folder: Path, zone: str, model_name: str) -> None:
 
 def halls(folder: Path, zone: str) -> None:
     """The lowest tenth of a hall of 10 m, in a town of 410 m."""
-    four = [
-        bands[4, ::5, ::5] * 0.2 for (bands, _), _ in zip(mosaics(zone), range(4), strict=False)
-    ]
+    four = [bands[4, ::5, ::5] * 0.2 for bands, _ in islice(cycle(mosaics(zone)), 4)]
     town = np.block([four[:2], four[2:]])
     south_m, east_m = np.indices(town.shape) - len(town) // 2
     rows = []

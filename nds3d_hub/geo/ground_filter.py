@@ -81,16 +81,16 @@ def estimate_level(above_m: Floats) -> Floats | None:
     """
     shape = shape_of(above_m)
     roofs = find_roofs(above_m, shape.slopes, plateaus=False)
-    patches = _patches(shape.even & ~roofs & (np.abs(above_m) < MAX_LEVEL_M), shape.bend)
-    ground = np.where(patches.trusted[patches.numbers], above_m, np.float32(np.nan))
-    if np.isnan(ground).all():
+    low = np.where(~roofs & (np.abs(above_m) < MAX_LEVEL_M), above_m, np.float32(np.nan))
+    numbers, trust, slack = _patches(shape.even & ~np.isnan(low), shape.bend)
+    # Only a wide patch can raise the level, while any gap in a wood can lower it. An offset has no
+    # hilltops, so none has slack.
+    patches = _Patches(numbers, trust * (slack > 1), np.ones_like(slack))
+    ground = low[patches.trusted[numbers]]
+    if not ground.size:
         return None
-    # An offset has no hilltops, so a wide patch may stand no further above it than another.
-    patches = patches._replace(slack=np.ones_like(patches.slack))
-    plane, spline = _robust_spline(ground, patches, LEVEL_TENSION, tilted=False)
-    return np.clip(
-        enlarged(plane + spline, ground.shape, NODE_PX), np.nanmin(ground), np.nanmax(ground)
-    )
+    plane, spline = _robust_spline(low, patches, LEVEL_TENSION, tilted=False)
+    return np.clip(enlarged(plane + spline, low.shape, NODE_PX), np.nanmin(low), ground.max())
 
 
 def interpolate(metres: Floats) -> Floats:
@@ -158,7 +158,7 @@ def _robust_spline(
     ]
     weights = trust = patches.trust[numbers] * seen
     slack, counts = patches.slack[numbers], np.bincount(numbers.ravel(), seen.ravel())
-    plane = _plane(lowest, trust, tilted)
+    plane = _plane(lowest, trust + 1e-6 * seen, tilted)
 
     def at_centres(spline: Floats) -> Floats:
         down, along = np.gradient(plane + spline)

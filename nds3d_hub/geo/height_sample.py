@@ -14,7 +14,9 @@ SQUARE_PX = 32
 # Fewer squares are read of a fine file, down to the least.
 MOST_SQUARES, LEAST_SQUARES, ENOUGH_PX = 192, 32, 8_000_000
 # Open ground takes up at least this share of a square, and slopes less than a pitched roof.
-MIN_FLOOR_SHARE, MAX_FLOOR_SLOPE = 0.08, 0.25
+MIN_FLOOR_SHARE, MAX_FLOOR_SLOPE = 0.06, 0.25
+# What lies further above the bottom of its square is a roof or a crown.
+FLOOR_DEPTH_M = 0.6
 # A wall or a crown bends a surface by more than this, and terrain hardly ever does.
 OBJECT_BEND_M = 1.0
 
@@ -57,12 +59,16 @@ class HeightSample:
 
     @cached_property
     def floors_m(self) -> Floats:
-        """The lowest open and level surface in each square that has one."""
+        """The height of the open and level surface at the bottom of each square that has one."""
         floors = []
-        for square, (bend, down, along) in zip(self.squares, self._shapes, strict=True):
-            level = square[(bend < EVEN_BEND_M) & (np.hypot(down, along) < MAX_FLOOR_SLOPE)]
-            if level.size >= max(MIN_FLOOR_SHARE * square.size, 16):
-                floors.append(_quantile(level[level < _quantile(level, 0.15) + 0.5], 0.5))
+        least = MIN_FLOOR_SHARE * max((square.size for square in self.squares), default=0)
+        for square, low_m, (bend, *slopes) in zip(
+            self.squares, self.lows_m, self._shapes, strict=True
+        ):
+            level = square[(bend < EVEN_BEND_M) & (np.hypot(*slopes) < MAX_FLOOR_SLOPE)]
+            level = level[level < low_m + FLOOR_DEPTH_M]
+            if level.size >= least:
+                floors.append(_quantile(level, 0.4))
         return np.array(floors, np.float32)
 
     @cached_property

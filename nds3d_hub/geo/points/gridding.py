@@ -85,12 +85,17 @@ def grid_points(
             tiles = _write_tiles(buckets, frame, cell_m, clouds[0], folder)
     except OSError as error:
         raise OutputError(
-            f"The points of {paths[0]} cannot be gridded in the temporary folder {folder.parent}: "
+            f"The points of {paths[0]} cannot be gridded in the temporary folder "
+            f"{tempfile.gettempdir()}: "
             f"{error.strerror or error}. Make room there, or set TMPDIR to another folder."
         ) from error
+    if not tiles["dsm"] and near:
+        raise InputError(
+            f"The points of {paths[0]} and the image or the area of interest do not overlap. Check "
+            "that they show the same place, and give crs (--crs) for points that have no CRS."
+        )
     if not tiles["dsm"]:
-        cause = "near the area of interest. Check its CRS" if near else "but noise"
-        raise InputError(f"{paths[0]} holds no points {cause}.")
+        raise InputError(f"{paths[0]} holds no points but noise.")
     words = (
         f"{sum(cloud.count for cloud in clouds):,} in {len(clouds)} "
         f"{'file' if len(clouds) == 1 else 'files'}, heights in {unit_name(clouds[0].unit_m)}, "
@@ -181,7 +186,7 @@ def _write_tiles(
         if box.empty:
             continue
         surface, terrain = buckets.reduce(tile, step)
-        around = box.grown(MARGIN_PX)
+        around = whole.clipped(extent)
         surface = _closed(surface[around.within(whole)])[box.within(around)]
         if np.isnan(surface).all():
             continue

@@ -15,7 +15,7 @@ import rasterio
 from numpy.typing import NDArray
 
 import nds3d_hub
-from nds3d_hub.datasets import Vaihingen
+from nds3d_hub.datasets import Flair, Vaihingen
 from nds3d_hub.formatting import table
 
 Change = Callable[[NDArray[np.float64]], NDArray[np.float64]]
@@ -69,6 +69,29 @@ def main(name: str = "segnet-lite-isprs-ndsm-irrg", areas: str = "5,11") -> None
     for tile in dataset.tiles:
         rows.append(row(f"none, area {tile} alone", Vaihingen(dataset.root, tiles=[tile])))
     print(table(("Change", "Matched", "Not matched"), rows))
+    rural()
+
+
+def rural(name: str = "unet-flair-rgb") -> None:
+    """Woods, water and fields whose colours are right, each patch as a job of its own."""
+    model, root = nds3d_hub.load(name), Path(os.environ["NDS3D_DATA"], "flair-more")
+    numbers = [path.stem.removeprefix("MSK_") for path in sorted(root.rglob("MSK_*.tif"))]
+    patches = (Flair(root, tiles=[number]) for number in numbers)
+    accuracies = np.array(
+        [
+            [
+                nds3d_hub.evaluate(model, patch, match_colours=on).overall_accuracy
+                for on in (True, False)
+            ]
+            for patch in patches
+        ]
+    )
+    matched, plain = accuracies.mean(axis=0)
+    worst = (accuracies[:, 1] - accuracies[:, 0]).max()
+    print(
+        f"{len(numbers)} rural FLAIR patches: {matched:.3f} matched, {plain:.3f} not matched, "
+        f"and the worst loses {worst:.3f}."
+    )
 
 
 if __name__ == "__main__":

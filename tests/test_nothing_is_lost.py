@@ -194,6 +194,7 @@ def test_no_open_file_is_deleted_or_replaced(job, tmp_path, monkeypatch):
 
 COMMANDS = {
     "predict": "predict {model} --image {image} --ndsm {vrt} --out c.tif --report {lost}.html",
+    "ndsm": "ndsm --dsm {vrt} --out {lost}.tif",
     "evaluate": "evaluate {model} {city} --report {lost}.html",
     "compare": "compare h.gpkg --register h.gpkg --classes {vrt} --out {lost}.csv",
     "measure": "measure h.gpkg --ndsm {vrt} --out {lost}.csv",

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from nds3d_hub.errors import InputError
+from nds3d_hub.geo.area import CONTEXT_M
 from nds3d_hub.geo.locations import Source
 from nds3d_hub.geo.sources import Sources
 from nds3d_hub.hub.catalogue import DEFAULT_MODEL, model_files, suggesting_a_model
@@ -123,7 +124,9 @@ def predict(
     outputs = {name: kind(path) for name, (path, kind) in kinds.items() if path is not None}
     files = {name: output.path for name, output in outputs.items()}
     read = [model_files(model), aoi, *(output.inputs for output in outputs.values())]
-    sources = Sources(image, bands, dsm, dtm, ndsm, None, gsd, height_unit, crs, aoi)
+    sources = Sources(
+        image, bands, dsm, dtm, ndsm, None, gsd, height_unit, crs, aoi, context_m=CONTEXT_M
+    )
     with sources, suggesting_a_model(), ExitStack() as stack:
         inventory = Inventory(sources) if folder else None
         read.append((inventory or sources).files)

@@ -159,11 +159,12 @@ def test_a_worker_that_cannot_see_the_tiles_makes_its_own(points, tmp_path):
     np.testing.assert_array_equal(pickle.loads(sent).heights.measured(scene.grid), expected)
 
 
-def test_a_lake_without_returns_has_no_height(points, town, tmp_path):
+def test_a_lake_without_returns_has_no_height(points, tmp_path):
     dry = np.hypot(points[0] - ORIGIN.c - 40, points[1] - ORIGIN.f + 35) > 15
     valid = Scene(dsm=write_cloud(tmp_path / "a.las", points[:, dry])).read().valid
     assert ndimage.label(~valid)[1] == 1
-    assert (~valid).sum() * 0.25**2 == pytest.approx(np.pi * 15**2, rel=0.1)
+    # Its rim is filled where a square of 15 m does not reach, which is up to 2.5 m deep.
+    assert np.pi * 12.5**2 < (~valid).sum() * 0.25**2 < np.pi * 15**2
 
 
 @pytest.mark.parametrize("name", ["a.las", "a.laz"])

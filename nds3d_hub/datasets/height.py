@@ -18,8 +18,9 @@ from nds3d_hub.datasets.scenes import Sample
 from nds3d_hub.drawing import draw_panels
 from nds3d_hub.errors import InputError
 from nds3d_hub.geo.clouds import is_cloud
-from nds3d_hub.geo.files import Source, describe
+from nds3d_hub.geo.files import describe
 from nds3d_hub.geo.grid import Grid
+from nds3d_hub.geo.locations import Source
 from nds3d_hub.geo.points import has_crs
 from nds3d_hub.geo.resample import resample
 from nds3d_hub.geo.sources import Sources

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from nds3d_hub.errors import InputError
-from nds3d_hub.geo.files import describe, opened
+from nds3d_hub.geo.files import describe
+from nds3d_hub.geo.opening import opened
 from nds3d_hub.outputs import staged
 
 Instances = NDArray[np.int64]

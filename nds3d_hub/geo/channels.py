@@ -17,7 +17,7 @@ from nds3d_hub.geo.imagery import Picked
 from nds3d_hub.geo.layer import Layer
 from nds3d_hub.geo.scale import Scale
 from nds3d_hub.geo.stacks import refuse_stacks
-from nds3d_hub.geo.survey import check_size, survey
+from nds3d_hub.geo.survey import ENOUGH_CELLS, Survey, check_size, survey
 from nds3d_hub.spec import Inputs
 
 logger = logging.getLogger(__name__)
@@ -78,32 +78,20 @@ class Channels:
             self.lead = self.lead.within(area)
         own = self.lead.grid
         self.grid = area.model_grid(own, inputs.gsd_m) if area else own.upright(inputs.gsd_m)
-        # The ground to read, or None for all: beside a surface above the sea, zeros are a cliff.
-        self._wanted = None
-        if area and inputs.height != "sdsm":
-            self._wanted = area.outline(self.grid).buffer(area.context_m / self.grid.gsd_m + 1)
         self._check_sharpness(heights)
         check_size(self.lead, self.grid, max_side_px)
-        if self.image and self.bands:
-            refuse_stacks(self.image)
-        for layer in heights.values():
-            refuse_stacks(layer, SAME_HEIGHT_M)
-            if (share := self.overlap(layer)) < 0.95 and check_roles:
-                logger.warning("%s covers %.0f %% of %s.", layer.name, 100 * share, self.lead.name)
-
+        self._check_layers(heights, warn=check_roles)
+        self._wanted = self._ground_to_read()
         self._blocks = Blocks(self.grid.box, BLOCK_PX, inputs.channels + 1)
         # The sample of a small scene is all of it, and should not be read twice.
         small = self.image and not area and math.prod(self.grid.shape) <= SMALL_PX
         self._sampled = Blocks(self.grid.box, BLOCK_PX, self.lead.channels + 1) if small else None
-        sample = survey(self.image or self.lead, self.grid, read=self._read_cell if small else None)
-        if not sample.cells:
-            raise InputError(f"{self.lead.name} holds no data: every pixel is nodata.")
+
+        sample = self._survey()
         self.cells, self.missing_share = sample.cells, sample.missing_share
         self.heights = None
-        if inputs.height and heights:
-            self.heights = Heights(
-                heights, inputs.height, self.grid, sample, check_roles, self.image
-            )
+        if kind := inputs.height if heights else None:
+            self.heights = Heights(heights, kind, self.grid, sample, check_roles, self.image)
         self._numbers = [inputs.bands.index(name) for name in self.bands]
         self.histogram = colour.empty_histogram(len(inputs.bands))
         if self.bands:
@@ -174,6 +162,33 @@ class Channels:
                 band -= scale.black
                 band *= scale.gain
         return bands
+
+    def _ground_to_read(self) -> shapely.Geometry | None:
+        """In pixels of ``grid``, or None for all. Beside an sDSM, zeros would be a cliff."""
+        if self.area is None or self.inputs.height == "sdsm":
+            return None
+        margin_m = self.area.context_m + self.lead.grid.gsd_m
+        return self.area.outline(self.grid).buffer(margin_m / self.grid.gsd_m + 1)
+
+    def _survey(self) -> Survey:
+        if self._sampled:
+            sample = survey(self.lead, self.grid, read=self._read_cell)
+        else:
+            # Each cell of a much finer image costs as much as many.
+            finer = self.lead.grid.gsd_m < self.grid.gsd_m / 2
+            sample = survey(self.image or self.lead, self.grid, ENOUGH_CELLS // (3 if finer else 1))
+        if not sample.cells:
+            where = " in the area of interest" if self.area else ""
+            raise InputError(f"{self.lead.name} holds no data{where}: every pixel is nodata.")
+        return sample
+
+    def _check_layers(self, heights: dict[str, Layer], warn: bool) -> None:
+        if self.image and self.bands:
+            refuse_stacks(self.image)
+        for layer in heights.values():
+            refuse_stacks(layer, SAME_HEIGHT_M)
+            if (share := self.overlap(layer)) < 0.95 and warn:
+                logger.warning("%s covers %.0f %% of %s.", layer.name, 100 * share, self.lead.name)
 
     def _check_sharpness(self, heights: dict[str, Layer]) -> None:
         if not self.inputs.gsd_m:

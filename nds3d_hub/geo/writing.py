@@ -16,8 +16,9 @@ from rasterio.errors import NotGeoreferencedWarning, RasterioError
 
 from nds3d_hub.classes import Colours
 from nds3d_hub.errors import OutputError
-from nds3d_hub.geo.files import GDAL_CACHE_BYTES, PIXEL_COORDINATES
+from nds3d_hub.geo.georeferencing import PIXEL_COORDINATES
 from nds3d_hub.geo.grid import Box, Grid
+from nds3d_hub.geo.opening import GDAL_CACHE_BYTES
 from nds3d_hub.geo.vrt import legend_sidecar
 from nds3d_hub.spec import NO_DATA
 

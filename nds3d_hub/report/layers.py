@@ -11,8 +11,9 @@ from pandas import to_numeric
 from rasterio.crs import CRS
 
 from nds3d_hub.classes import Colours, colours_for, unnamed
-from nds3d_hub.geo.files import RasterFile, opened
+from nds3d_hub.geo.files import RasterFile
 from nds3d_hub.geo.grid import Floats, Grid
+from nds3d_hub.geo.opening import opened
 from nds3d_hub.geo.resample import resample
 from nds3d_hub.report.features import HEIGHT
 from nds3d_hub.report.maps import map_of

@@ -10,10 +10,11 @@ import shapely
 
 from nds3d_hub.classes import unnamed
 from nds3d_hub.errors import InputError
-from nds3d_hub.geo.files import RasterFile, opened
+from nds3d_hub.geo.files import RasterFile
 from nds3d_hub.geo.grid import Box, Floats
 from nds3d_hub.geo.layer import Layer
 from nds3d_hub.geo.locations import Source, is_path
+from nds3d_hub.geo.opening import opened
 from nds3d_hub.geo.sources import Sources
 from nds3d_hub.geo.survey import MAX_TILED_SIDE_PX, check_size, covered_cells
 from nds3d_hub.progress import progress

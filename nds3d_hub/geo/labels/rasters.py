@@ -11,7 +11,7 @@ from rasterio import features
 
 from nds3d_hub.classes import BACKGROUND, BUILDING, ISPRS, Colour
 from nds3d_hub.errors import InputError
-from nds3d_hub.geo.files import RasterFile, opened
+from nds3d_hub.geo.files import RasterFile
 from nds3d_hub.geo.grid import Box, Floats
 from nds3d_hub.geo.labels.names import (
     INSTANCES,
@@ -22,6 +22,7 @@ from nds3d_hub.geo.labels.names import (
     shown,
 )
 from nds3d_hub.geo.layer import Decoder
+from nds3d_hub.geo.opening import opened
 from nds3d_hub.spec import NO_DATA
 
 SCAN_PX = 1024

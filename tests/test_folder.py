@@ -65,7 +65,7 @@ def test_the_tiles_are_the_map_of_the_mosaic(job, tmp_path):
         assert (mosaic.transform, mosaic.crs, mosaic.nodata) == (ORIGIN, builders.UTM, 255)
         assert mosaic.colormap(1)[1][:3] == (0, 0, 255)
     assert tiled.area_m2 == pytest.approx(whole.area_m2, rel=0.01)
-    ours, theirs = (gpd.read_file(tmp_path / name) for name in ("t.gpkg", "w.gpkg"))
+    ours, theirs = (gpd.read_file(tmp_path / name, layer=0) for name in ("t.gpkg", "w.gpkg"))
     assert len(ours) == pytest.approx(len(theirs), abs=1)
     assert ours.confidence.median() == pytest.approx(theirs.confidence.median(), abs=0.01)
 

@@ -37,7 +37,9 @@ def test_buildings_agree_with_the_rasters(name, tmp_path):
     found = gpd.read_file(tmp_path / "b.gpkg")
     numbers, _ = ndimage.label(read(tmp_path / "c.tif") == 1)
     areas = np.bincount(numbers.ravel()) * 0.27**2
-    assert (found.crs, len(found)) == ("EPSG:2263", (areas[1:] >= 4).sum())
+    assert found.crs == "EPSG:2263"
+    # Straight walls may part two roofs that hang together by a few pixels.
+    assert len(found) == pytest.approx((areas[1:] >= 4).sum(), abs=1)
     assert result.buildings == len(found) > 10
     assert found.is_valid.all()
     large, probability = found[found.area_m2 > 40], read(tmp_path / "p.tif")[1]

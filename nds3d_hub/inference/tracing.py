@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from affine import Affine
 from numpy.typing import NDArray
-from scipy import ndimage, sparse
+from scipy import ndimage
 
 from nds3d_hub.geo.grid import Box, Flags, Floats, Grid
 from nds3d_hub.vectors.houses import MIN_AREA_M2, Block
+from nds3d_hub.vectors.pixels import components, groups
 
 # No model sees finer than this, so of a finer map only every so many pixels are traced.
 FINEST_M = 0.2
@@ -107,9 +108,9 @@ class Tracer:
 
     def _settle(self, row: int) -> list[Block]:
         self._settled_row = row
-        groups, self._open = _touching(self._open), []
+        touching, self._open = _touching(self._open), []
         whole = []
-        for group in groups:
+        for group in touching:
             blocks = [fragment.block for fragment in group]
             span = Box.spanning(block.box for block in blocks)
             if np.prod(span.shape) > MAX_BLOCK_PX:
@@ -128,14 +129,8 @@ def _touching(fragments: Sequence[_Fragment]) -> list[list[_Fragment]]:
     order = seams.argsort()
     owners = np.repeat(range(len(fragments)), [len(each.seams) for each in fragments])[order]
     shared = np.diff(seams[order]) == 0
-    links = sparse.coo_array(
-        (shared[shared], (owners[:-1][shared], owners[1:][shared])), (len(fragments),) * 2
-    )
-    count, numbers = sparse.csgraph.connected_components(links, directed=False)
-    groups: list[list[_Fragment]] = [[] for _ in range(count)]
-    for number, fragment in zip(numbers, fragments, strict=True):
-        groups[number].append(fragment)
-    return groups
+    numbers = components(np.stack([owners[:-1][shared], owners[1:][shared]]), len(fragments))
+    return [[fragments[place] for place in group] for group in groups(numbers[:, None])]
 
 
 def _joined(parts: Sequence[Block], span: Box) -> Block:

@@ -68,8 +68,8 @@ class Comparison:
         """The register's rows and the new ones, the surest findings first."""
         parts, roof, host = additions(self.roofs, self.footprints)
         joined = host >= 0
-        added_m2 = np.bincount(host[joined], shapely.area(parts[joined]), len(self.footprints))
-        added_m2 = added_m2.astype(float)  # Of nothing, bincount gives integers.
+        added_m2 = np.zeros(len(self.footprints))
+        np.add.at(added_m2, host[joined], shapely.area(parts[joined]))
         judged = pd.DataFrame(judge(self.footprints, self.roofs, added_m2, self._sight), self.rows)
         judged = judged.reindex(range(len(self.register.frame))).fillna({"status": "unseen"})
         result = with_columns(self.register.frame, dict(judged.round(3).items()))

@@ -8,8 +8,8 @@ import numpy as np
 
 from nds3d_hub.vectors.walls import Points, Trace, Wall
 
-# A whole circle has the price of so many walls, because any small blob is nearly round.
-CIRCLE_WALLS = 8
+# An arc must fit better than its walls by the price of so many, because any blob is nearly round.
+MARGIN_WALLS = 4
 GENTLE_TURN = math.radians(65)
 # An arc is drawn with chords that turn by no more than this, and lie no further from it.
 CHORD_TURN, CHORD_GAP_M = math.radians(15), 0.15
@@ -28,7 +28,8 @@ class Arc(NamedTuple):
     def points(self) -> Points:
         step = min(CHORD_TURN, math.sqrt(8 * CHORD_GAP_M / self.radius))
         count = max(2, round(abs(self.stop - self.start) / step)) + 1
-        return self.centre + self.radius * np.exp(1j * np.linspace(self.start, self.stop, count))
+        spokes = np.exp(1j * np.linspace(self.start, self.stop, count))
+        return np.asarray(self.centre + self.radius * spokes)
 
     def between(self, before: Wall, after: Wall) -> list[complex]:
         """Its points, from where it leaves one wall to where it meets the other."""
@@ -50,7 +51,7 @@ class Arc(NamedTuple):
 
 def circle(trace: Trace, walls: list[Wall]) -> Points | None:
     """The corners of a circle, if that explains a closed trace better than its walls do."""
-    arc = _fitted(trace, walls, max(1, CIRCLE_WALLS - len(walls)))
+    arc = _fitted(trace, walls)
     return None if arc is None else arc._replace(start=0, stop=2 * math.pi).points()[:-1]
 
 
@@ -67,17 +68,16 @@ def arcs(trace: Trace, walls: list[Wall]) -> dict[range, Arc]:
             if (
                 is_gentle
                 and len(places) > 2
-                and (arc := _fitted(trace, [walls[n] for n in places], 1))
+                and (arc := _fitted(trace, [walls[n] for n in places]))
             ):
                 found[places] = arc
                 break
     return found
 
 
-def _fitted(trace: Trace, walls: list[Wall], margin_walls: int) -> Arc | None:
+def _fitted(trace: Trace, walls: list[Wall]) -> Arc | None:
     window = slice(walls[0].start, walls[-1].stop)
-    prices = sum(trace.price + trace.slant_price * (not wall.square) for wall in walls)
-    allowed = sum(wall.cost for wall in walls) - prices - margin_walls * trace.price
+    allowed = sum(map(trace.misfit, walls)) - MARGIN_WALLS * trace.price
     if allowed <= 0:
         return None
     mean = trace.points[window].mean()

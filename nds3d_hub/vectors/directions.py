@@ -19,7 +19,7 @@ CHORD_M = 2.5
 EAVES_PX = 2
 WINDOW_PX = 1024
 OUTLINE_SPREAD, EDGE_SPREAD = 5.0, 3.0
-IMAGE_WEIGHT, HEIGHT_WEIGHT = 1.0, 0.5
+IMAGE_WEIGHT, HEIGHT_WEIGHT = 2.0, 1.0
 NEIGHBOUR_WEIGHT = 0.3
 # A house that is turned less than this against a larger neighbour takes its direction.
 ALIKE_DEGREES = 7
@@ -85,7 +85,7 @@ def choose(votes: Reals, areas: Reals, pairs: Indices) -> Reals:
     own, other = np.concatenate([pairs, pairs[::-1]], axis=1)
     pooled = votes.copy()
     np.add.at(pooled, own, NEIGHBOUR_WEIGHT * votes[other])
-    degrees = pooled.argmax(axis=1).astype(float)
+    degrees: Reals = pooled.argmax(axis=1).astype(float)
     for place in np.lexsort([areas[other], -areas[own]]):
         house, neighbour = own[place], other[place]
         turn = (degrees[house] - degrees[neighbour] + 45) % 90 - 45

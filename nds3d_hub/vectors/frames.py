@@ -1,7 +1,7 @@
 """A user's layer of polygons, and the CRS in which to measure it."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import geopandas as gpd
 import numpy as np
@@ -17,7 +17,7 @@ from nds3d_hub.geo.locations import is_path
 from nds3d_hub.outputs import PathLike
 from nds3d_hub.vectors.pixels import Shapes, in_pixels
 
-Polygons = PathLike | gpd.GeoDataFrame
+Polygons: TypeAlias = PathLike | gpd.GeoDataFrame
 
 # A straight side bends in another CRS: over this length, by less than a millimetre.
 MAX_SIDE_M = 100

@@ -13,10 +13,10 @@ from nds3d_hub.geo.grid import Box, Flags, Grid
 from nds3d_hub.vectors.pixels import Shapes
 
 MIN_AREA_M2 = 4.0
-WALL_PERCENT = 50
+WALL_PERCENT = 30
 # Narrower than this is a break in a wall, or a gap between two houses, and no part of a core.
 NECK_M = 0.6
-MIN_CORE_M2 = 2.0
+MIN_CORE_M2 = 5.0
 
 Numbers = NDArray[np.int32]
 

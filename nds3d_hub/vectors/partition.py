@@ -6,12 +6,15 @@ import numpy as np
 import shapely
 from scipy import spatial
 
+from nds3d_hub.geo.grid import Flags
 from nds3d_hub.vectors.houses import MIN_AREA_M2
-from nds3d_hub.vectors.pixels import Shapes, groups
+from nds3d_hub.vectors.pixels import Indices, Shapes, components, groups
 from nds3d_hub.vectors.walls import Points
 
 # A party wall that ends in no corner goes on so far, to reach the outline or the next party wall.
 OVERSHOOT_M = 3.0
+# Where walls meet, corners this close become one, and a kink of this size squared is dropped.
+WELD_M, SIMPLIFY_M = 0.5, 0.7
 
 
 class Cut(NamedTuple):
@@ -32,16 +35,39 @@ def partition(outline: shapely.Geometry, cuts: list[Cut], seeds: Shapes, snap_m:
     corners = spatial.KDTree(shapely.get_coordinates(outline))
     lines = [_reaching(cut.corners, corners, snap_m) for cut in cuts]
     faces = _faces(outline, lines)
-    # Straightened walls may miss one another at a junction. The traced ones meet.
-    homes = _owners(seeds, faces)
-    if leaks := [cut.traced for cut in cuts if homes[cut.first] == homes[cut.second]]:
-        bridges = [_reaching(shapely.get_coordinates(each) @ (1, 1j), corners, 0) for each in leaks]
-        faces = _faces(outline, lines + bridges)
+    # Straightened walls may miss one another at a junction, and leave two seeds in one face. The
+    # traced walls meet: first those between such seeds are added, and then all round them.
+    for concerned in (all, any):
+        homes = _owners(seeds, faces)
+        leaky = np.bincount(homes, shapely.area(seeds) >= MIN_AREA_M2)[homes] > 1
+        if not leaky.any():
+            break
+        traced = (cut.traced for cut in cuts if concerned(leaky[[cut.first, cut.second]]))
+        lines += [_reaching(shapely.get_coordinates(each) @ (1, 1j), corners, 0) for each in traced]
+        faces = _faces(outline, lines)
     houses = _joined(faces, _owners(faces, seeds))
     if (small := shapely.area(houses) < MIN_AREA_M2).any():
         houses = _joined(houses, _hosts(houses, small))
     # The overshoots have left points in the middle of straight walls.
-    return np.asarray(shapely.coverage_simplify(houses, 0.01))
+    return _welded(shapely.coverage_simplify(houses, SIMPLIFY_M))
+
+
+def _welded(houses: Shapes) -> Shapes:
+    """Corners that nearly meet become one, in all houses alike, unless that breaks a house."""
+    corners, house = shapely.get_coordinates(houses, return_index=True)
+    joint = components(
+        spatial.KDTree(corners).query_pairs(WELD_M, output_type="ndarray").T, len(corners)
+    )
+    means = np.column_stack([np.bincount(joint, axis) / np.bincount(joint) for axis in corners.T])
+    free = np.ones(len(means), bool)
+    while True:
+        welded = shapely.set_coordinates(
+            houses.copy(), np.where(free[joint, None], means[joint], corners)
+        )
+        stuck = joint[~shapely.is_valid(welded)[house]]
+        if not free[stuck].any():
+            return np.asarray(shapely.remove_repeated_points(welded))
+        free[stuck] = False
 
 
 def _faces(outline: shapely.Geometry, lines: list[shapely.LineString]) -> Shapes:
@@ -70,17 +96,17 @@ def _reaching(cut: Points, tree: spatial.KDTree, snap_m: float) -> shapely.LineS
     return shapely.linestrings(cut.real, cut.imag)
 
 
-def _owners(faces: Shapes, seeds: Shapes) -> list[int]:
+def _owners(faces: Shapes, seeds: Shapes) -> Indices:
     """For each face, the place of the seed that it shares most with."""
     tree = shapely.STRtree(seeds)
     owners = tree.nearest(shapely.point_on_surface(faces))
     face, seed = tree.query(faces, "intersects")
     order = shapely.area(shapely.intersection(faces[face], seeds[seed])).argsort(kind="stable")
     owners[face[order]] = seed[order]
-    return list(owners)
+    return np.asarray(owners)
 
 
-def _hosts(houses: Shapes, small: Shapes) -> list[int]:
+def _hosts(houses: Shapes, small: Flags) -> Indices:
     """Each house's own place, or for a small one that of the neighbour along most of it."""
     hosts, crumbs = np.arange(len(houses)), np.flatnonzero(small)
     large = np.flatnonzero(~small)
@@ -88,9 +114,9 @@ def _hosts(houses: Shapes, small: Shapes) -> list[int]:
     crumb, host = crumbs[crumb], large[host]
     order = shapely.length(shapely.intersection(houses[crumb], houses[host])).argsort(kind="stable")
     hosts[crumb[order]] = host[order]
-    return list(hosts)
+    return hosts
 
 
-def _joined(faces: Shapes, owners: list[int]) -> Shapes:
-    unions = [shapely.union_all(faces[group]) for group in groups(np.array(owners)[:, None])]
+def _joined(faces: Shapes, owners: Indices) -> Shapes:
+    unions = [shapely.union_all(faces[group]) for group in groups(owners[:, None])]
     return np.asarray(shapely.get_parts(unions))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 from numpy.typing import NDArray
+from scipy import sparse
 
 from nds3d_hub.geo.grid import Box, Grid, moved
 
@@ -66,3 +67,9 @@ def groups(keys: NDArray[np.generic]) -> Iterator[Indices]:
         order = np.lexsort(keys.T[::-1])
         changes = (keys[order][1:] != keys[order][:-1]).any(axis=1)
         yield from np.split(order, np.flatnonzero(changes) + 1)
+
+
+def components(pairs: Indices, count: int) -> Indices:
+    """A number for each of ``count`` things, the same for those that the two rows link."""
+    links = sparse.coo_array((np.ones(pairs.shape[1], bool), tuple(pairs)), (count, count))
+    return np.asarray(sparse.csgraph.connected_components(links, directed=False)[1], np.intp)

@@ -5,10 +5,10 @@ All shapes are valid, not empty, and in metres.
 
 import numpy as np
 import shapely
-from scipy import sparse, spatial
+from scipy import spatial
 
 from nds3d_hub.geo.grid import Flags
-from nds3d_hub.vectors.pixels import Indices, Reals, Shapes
+from nds3d_hub.vectors.pixels import Indices, Reals, Shapes, components
 
 MAX_SHIFT_M = 3.0
 SHIFT_SAMPLE = 300
@@ -79,12 +79,7 @@ def _mostly_in(ground: shapely.Geometry, shapes: Shapes) -> Flags:
 
 
 def _clusters(shapes: Shapes, gap_m: float) -> Indices:
-    return _components(shapely.STRtree(shapes).query(shapes, "dwithin", gap_m), len(shapes))
-
-
-def _components(pairs: Indices, count: int) -> Indices:
-    links = sparse.coo_array((np.ones(pairs.shape[1], bool), tuple(pairs)), (count, count))
-    return np.asarray(sparse.csgraph.connected_components(links, directed=False)[1], np.intp)
+    return components(shapely.STRtree(shapes).query(shapes, "dwithin", gap_m), len(shapes))
 
 
 def _hull(points: Reals) -> shapely.Geometry:
@@ -95,7 +90,7 @@ def _hull(points: Reals) -> shapely.Geometry:
     ends = mesh.simplices[:, [[1, 2], [2, 0], [0, 1]]].reshape(-1, 2)
     own, behind = np.arange(count).repeat(3), mesh.neighbors.ravel() % (count + 1)
     wide = np.hypot(*(points[ends[:, 0]] - points[ends[:, 1]]).T) > BAY_M
-    region = _components(np.stack([own[wide], behind[wide]]), count + 1)
+    region = components(np.stack([own[wide], behind[wide]]), count + 1)
     outside = region == region[count]
     rim = shapely.linestrings(points[ends[~outside[own] & outside[behind]]])
     return shapely.union_all(shapely.make_valid(shapely.get_parts(shapely.polygonize(rim))))

@@ -49,7 +49,7 @@ def _windows(shapes: Shapes, grid: Grid) -> Iterator[tuple[Indices, Grid]]:
 
 def _figures(outlines: Shapes, window: Grid, heights: Heights) -> Reals:
     """Median and top height, ground and mean height, for each polygon in the window's pixels."""
-    layers = heights.measured(window).clip(0), np.full(window.shape, np.nan, np.float32)
+    layers = heights.measured(window).clip(0), heights.terrain_on(window)
     # Polygons that lie on top of one another would take memory without bound.
     loads = shapely.area(outlines).clip(max=math.prod(window.shape)).cumsum() // (4 * CELL_PX) ** 2
     parts = [_under(outlines[part], window.box, *layers) for part in groups(loads[:, None])]

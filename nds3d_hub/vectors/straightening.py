@@ -1,5 +1,7 @@
 """Lines along the pixels' sides, straightened to the directions of a block's houses."""
 
+from typing import Any
+
 import numpy as np
 import shapely
 from affine import Affine
@@ -14,13 +16,14 @@ from nds3d_hub.vectors.houses import Block, Numbers, pixel_outlines
 from nds3d_hub.vectors.pixels import Indices, Reals, Shapes
 from nds3d_hub.vectors.walls import Points, Trace, Wall
 
-# How firmly the votes hold a house's direction against its walls: as one wall of 10 m.
-VOTE_M3 = 10**3 / 24
+# How firmly the votes hold a house's direction against its walls: as one wall of 15 m.
+VOTE_M3 = 15**3 / 24
 # After a smaller turn, the corners stay where they are along the trace.
 REFIT_TURN = np.radians(1)
-SURE_POWER = 2
+# A point counts by this power of the confidence beside it, and less in a house over this size.
+SURE_POWER, SIZE_POWER, SIZE_M2 = 2, 0.4, 200
 # A ring that its walls miss so badly keeps its traced shape, only simplified.
-MIN_IOU = 0.6
+MIN_IOU, ROUGH_M = 0.6, 0.7
 
 
 class Straightener:
@@ -36,6 +39,7 @@ class Straightener:
         self.to_metres = Affine.scale(*grid.units_m) @ Affine(a, b, 0, d, e, 0)
         self.to_map = Affine.translation(x, y) @ ~Affine.scale(*grid.units_m)
         self.houses = pixel_outlines(numbers)
+        self._areas = shapely.area(self.houses) * self.pixel_m**2
         self._numbers = np.pad(numbers, 1)
         self._sureness = ndimage.maximum_filter(np.pad(block.confidence, 1), 3)
         rings = [self._metres(_midpoints(house.exterior)) for house in self.houses]
@@ -68,7 +72,7 @@ class Straightener:
             shared = ring.intersection(traced).area
             if shared > MIN_IOU * (ring.area + traced.area - shared):
                 return ring
-        return traced.simplify(self.pixel_m)
+        return traced.simplify(max(ROUGH_M, self.pixel_m))
 
     def line(self, traced: shapely.LineString, house: int) -> Points:
         """The corners of a party wall, square to the house at this place where it can be."""
@@ -85,6 +89,7 @@ class Straightener:
     def _trace(self, midpoints: Reals, headings: Indices) -> Trace:
         # Where the model is unsure of a rim, the wall need not follow it.
         sure = (_beside(self._sureness, midpoints) / 100).clip(0.3) ** SURE_POWER
+        sure /= (self._areas[_beside(self._numbers, midpoints) - 1] / SIZE_M2).clip(1) ** SIZE_POWER
         points = self._metres(midpoints)
         return Trace(points, self._headings[headings], self.pixel_m * sure, self.pixel_m)
 
@@ -104,7 +109,8 @@ class Straightener:
         return trace.between(np.array([0, *(wall.stop for wall in walls)]))
 
 
-def transformed(shapes: Shapes, transform: Affine) -> Shapes:
+def transformed(shapes: Any, transform: Affine) -> Any:
+    """One shape, or an array of them."""
     return shapely.transform(shapes, lambda points: moved(points, transform))
 
 

@@ -14,10 +14,13 @@ from nds3d_hub.vectors.pixels import Indices, Reals
 
 Points = NDArray[np.complex128]
 
-WALL_PRICE_M3 = 0.9
-SLANT_PRICE_M3 = 2.2
+WALL_PRICE_M3 = 0.6
+SLANT_PRICE_M3 = 4.0
 # Above this pixel size the prices rise, or the pixels' stairs would pay for walls.
 PRICED_PIXEL_M = 0.4
+# A smaller step in a long wall is the mask's wobble.
+MIN_STEP_M = 0.8
+STAIR_SHARE = 0.2
 # How many possible corners a wall may pass. Longer walls are joined afterwards.
 MAX_SPAN = 64
 
@@ -96,23 +99,24 @@ class Trace:
             path.append(before[path[-1]])
         return self._joined(self.between(corners[path[::-1]]))
 
-    def between(self, corners: Indices) -> list[Wall]:
+    def between(self, corners: Indices, may_square: bool = True) -> list[Wall]:
         """The best wall from each of these points to the next."""
         starts, stops = corners[:-1], corners[1:]
-        centres, spreads, own, leaning, square, costs = self._fit(starts, stops)
+        centres, spreads, own, leaning, square, costs = self._fit(starts, stops, may_square)
         headings = np.where(leaning > 0, own, own * 1j)
         headings = np.where(square, headings, np.exp(0.5j * np.angle(spreads)))
         columns = starts, stops, centres, headings, square, spreads, costs
         return list(map(Wall._make, zip(*(column.tolist() for column in columns), strict=True)))
 
-    def _fit(self, starts: Indices, stops: Indices) -> _Fits:
+    def _fit(self, starts: Indices, stops: Indices, may_square: bool = True) -> _Fits:
         weight, first, second, norm = self._sums[:, stops] - self._sums[:, starts]
         centres = first / weight.real
         spreads = (second - first * centres) / 2
         scatter = (norm - first * centres.conj()).real / 2
         own = self.headings[(starts + stops) // 2]
         leaning = (spreads * own.conj() ** 2).real
-        square, slanted = -abs(leaning), self.slant_price - abs(spreads)
+        square = -abs(leaning) if may_square else np.inf
+        slanted = self.slant_price - abs(spreads)
         costs = scatter + np.minimum(square, slanted) + self.price
         return _Fits(centres, spreads, own, leaning, square <= slanted, costs)
 
@@ -121,17 +125,31 @@ class Trace:
         line = shapely.linestrings(self.points.real, self.points.imag, range(len(self.points)))
         kept = shapely.simplify(line, max(0.1, 0.55 * self.pixel_m), preserve_topology=False)
         corners = shapely.get_coordinates(kept, include_z=True)[:, 2].astype(np.intp)
-        return np.r_[corners[:-1], len(self.points)]
+        return np.append(corners[:-1], len(self.points))
+
+    def misfit(self, wall: Wall) -> float:
+        """Its cost without the prices."""
+        return wall.cost - self.price - self.slant_price * (not wall.square)
 
     def _joined(self, walls: list[Wall]) -> list[Wall]:
-        """Join the parts of a wall that passes more than ``MAX_SPAN`` possible corners."""
         kept = walls[:1]
         for wall in walls[1:]:
-            last = kept[-1]
-            if abs((wall.heading / last.heading).imag) < 0.2:
-                (both,) = self.between(np.array([last.start, wall.stop]))
-                if both.cost < last.cost + wall.cost + self.price:
-                    kept[-1] = both
-                    continue
-            kept.append(wall)
+            if both := self._as_one(kept[-1], wall):
+                kept[-1] = both
+            else:
+                kept.append(wall)
         return kept
+
+    def _as_one(self, first: Wall, second: Wall) -> Wall | None:
+        """One wall for two, if ``MAX_SPAN`` has cut it, or if the step between them is not real."""
+        sine, joint = abs((second.heading / first.heading).imag), self.points[second.start]
+        if sine > 0.2:
+            return None
+        (both,) = self.between(np.array([first.start, second.stop]))
+        slight = abs(first.foot(joint) - second.foot(joint)) < max(MIN_STEP_M, self.pixel_m)
+        if (slight and sine < 0.03) or both.cost < first.cost + second.cost + self.price:
+            return both
+        # Stairs are cheaper than a short slanted wall, but fit it far worse.
+        (slanted,) = self.between(np.array([first.start, second.stop]), may_square=False)
+        stairs = self.misfit(slanted) < STAIR_SHARE * (self.misfit(first) + self.misfit(second))
+        return slanted if stairs else None

@@ -75,7 +75,19 @@ def headlines(score: Score) -> dict[str, float]:
 def headline_rows(scores: Sequence[Score]) -> list[tuple[str, ...]]:
     """The last score's headlines, with a column for each score."""
     columns = [headlines(score) for score in scores]
-    return [(name, *(figure(column.get(name)) for column in columns)) for name in columns[-1]]
+    rows = [(name, *(figure(column.get(name)) for column in columns)) for name in columns[-1]]
+    return rows + (_moved_areas(*scores) if len(scores) == 2 else [])
+
+
+def _moved_areas(before: Score, after: Score) -> list[tuple[str, ...]]:
+    """Where false pixels cannot be counted, a class that has grown is the sign of them."""
+    rows: list[tuple[str, ...]] = []
+    for name, row in after.classes.items():
+        if not after.protocol.complete and row.recall is not None:
+            old_m2, new_m2 = before.mapped_m2.get(name, 0), after.mapped_m2.get(name, 0)
+            change = f" ({new_m2 / old_m2 - 1:+.1%})" if old_m2 else ""
+            rows.append((f"Mapped {name} area, m2", f"{old_m2:,.0f}", f"{new_m2:,.0f}{change}"))
+    return rows
 
 
 def before_and_after(spec: ModelSpec) -> dict[str, Score]:
@@ -88,11 +100,12 @@ def before_and_after(spec: ModelSpec) -> dict[str, Score]:
 def progress_line(spec: ModelSpec) -> str:
     """The same on one line."""
     scores = before_and_after(spec)
-    parts = [
-        f"{when.lower()}, accuracy {score.overall_accuracy:.3f} and mean IoU {score.mean_iou:.3f}"
-        for when, score in scores.items()
-    ]
-    return f"On held-out ground: {'; '.join(parts)}."
+    rows = headline_rows(list(scores.values()))
+    complete = spec.scores[0].protocol.complete
+    shown = ("Overall accuracy", "Mean IoU") if complete else ("Recall", "Mapped")
+    parts = [f"{name}: {' to '.join(x)}" for name, *x in rows if name.startswith(shown)]
+    rest = "" if complete else " For precision and IoU, give --labelled-area."
+    return f"On held-out ground, {' and '.join(scores).lower()}. {'; '.join(parts)}.{rest}"
 
 
 def class_table(score: Score) -> tuple[tuple[str, ...], list[tuple[str, ...]]]:

@@ -15,7 +15,7 @@ import nds3d_hub
 from nds3d_hub.cli.main import main
 from nds3d_hub.models import Network
 from nds3d_hub.models.segnet import SegNetLite
-from nds3d_hub.training import finetuning
+from nds3d_hub.training import finetuning, refit
 
 if os.environ.get("PYTEST_XDIST_WORKER"):
     # Each worker has a core, and so have the processes that it starts.
@@ -104,6 +104,6 @@ def hub(monkeypatch, tmp_path):
 def small_batches(monkeypatch):
     small = finetuning.SETTINGS.model_copy(update={"batch_size": 4, "checks": 3})
     monkeypatch.setattr(finetuning, "SETTINGS", small)
-    monkeypatch.setattr(finetuning, "SVM_PIXELS", (1000,))
+    monkeypatch.setattr(refit, "SVM_PIXELS", (1000,))
     for kind in (Network, SegNetLite):
         monkeypatch.setattr(kind, "tuning_batch", (4, 64))

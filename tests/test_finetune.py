@@ -1,16 +1,15 @@
 import json
+import re
 import shlex
 from types import SimpleNamespace
 
 import builders
-import numpy as np
 import pytest
 import torch
 from builders import CLASSES, LITE, houses, read, write
 
 import nds3d_hub
-from nds3d_hub.datasets import City, Potsdam
-from nds3d_hub.datasets.ground import LabelledGround
+from nds3d_hub.datasets import Potsdam
 from nds3d_hub.errors import InputError
 from nds3d_hub.training import adapt, finetuning
 from nds3d_hub.training.task import TrainingTask
@@ -29,15 +28,17 @@ def files(clean, town, tmp_path):
 def test_rgb_and_footprints_from_an_infrared_model(nds3d, files, town, lite, tmp_path):
     options = [f"--{name}={path}" for name, path in files.items()]
     out = tmp_path / "Bad Tölz"
-    result = nds3d("finetune", LITE, *options, "--out", out, "--steps", 60)
+    result = nds3d("finetune", LITE, *options, "--out", out, "--steps", 4)
     assert result.code == 0
     spec = nds3d_hub.load(out).spec
     assert (spec.name, spec.bands) == ("segnet-lite-bad-tolz-ndsm-rgb", RGB)
-    assert spec.classes == ("background", "building")
+    assert spec.classes == CLASSES
     before, after = spec.provenance.parents[0].score, spec.scores[0]
-    assert f"{before.overall_accuracy:.3f}   {after.overall_accuracy:.3f}" in result.out
-    assert after.mean_iou > 0.9
-    assert spec.provenance.recipe["kept_step"] > 0
+    recalls = [score.classes["building"].recall for score in (before, after)]
+    assert re.search(r"Recall of building pixels +{:.3f} +{:.3f}".format(*recalls), result.out)
+    assert recalls[1] > 0.9
+    assert after.mean_iou is after.overall_accuracy is None
+    assert "Mapped building area" in result.out and "--labelled-area" in result.out
     card = (out / "README.md").read_text(encoding="utf-8")
     for words in ("Bad Tölz", f"| Parent | {LITE}", "Research only", "held out"):
         assert words in card
@@ -65,7 +66,9 @@ def test_every_shipped_model_can_be_tuned(name, files, tmp_path):
     assert nds3d_hub.load(tmp_path / "out").spec == tuned.spec
     assert tuned.spec.licence.name == parent.spec.licence.name
     assert tuned.spec.provenance.parents[0].sha256 == parent.spec.sha256
-    assert tuned(torch.zeros(1, tuned.spec.channels, 8, 8)).shape == (1, 2, 8, 8)
+    blind = parent.spec.basis and parent.spec.bands  # An SVM cannot read other bands than its own.
+    assert tuned.spec.classes == (("background", "building") if blind else parent.spec.classes)
+    assert tuned(torch.zeros(1, tuned.spec.channels, 8, 8)).shape[1] == len(tuned.spec.classes)
     torch.testing.assert_close(parent.state_dict(), weights)
     assert not (tuned.spec.basis and tuned.spec.basis.holds_training_pixels)
 
@@ -88,11 +91,14 @@ def test_a_benchmark_from_scratch(generated, tmp_path):
 
 
 def test_the_best_weights_are_kept(files, tmp_path, monkeypatch):
-    ruinous = finetuning.SETTINGS.model_copy(update={"learning_rate": 3.0})
+    ruinous = finetuning.SETTINGS.model_copy(update={"learning_rate": 0.03})
     monkeypatch.setattr(finetuning, "SETTINGS", ruinous)
-    spec = nds3d_hub.finetune(LITE, **files, out=tmp_path / "out", steps=4).spec
+    tuned = nds3d_hub.finetune("unet-flair-ndsm-rgb", **files, out=tmp_path / "out", steps=4)
+    spec, parent = tuned.spec, nds3d_hub.load("unet-flair-ndsm-rgb")
+    torch.testing.assert_close(tuned.state_dict(), parent.state_dict())
     assert (spec.provenance.recipe["steps"], spec.provenance.recipe["kept_step"]) == (4, 0)
-    assert spec.scores[0].overall_accuracy > 0.8
+    assert spec.scores[0].classes == spec.provenance.parents[0].score.classes
+    assert "Nothing beat" in (tmp_path / "out/README.md").read_text()
 
 
 def test_the_clock_ends_the_run(files, tmp_path, monkeypatch):
@@ -110,20 +116,6 @@ def test_the_clock_ends_the_run(files, tmp_path, monkeypatch):
         monkeypatch.setattr(f"nds3d_hub.{module}.time", clock)
     spec = nds3d_hub.finetune(LITE, **files, out=tmp_path / "out", minutes=1.1).spec
     assert (spec.provenance.recipe["steps"], clock.now) == (6, 60)
-
-
-def test_held_out_labels_never_reach_a_crop(clean, town, tmp_path):
-    city = City(
-        clean.image, write(tmp_path / "l.tif", town.labels), ndsm=clean.ndsm, classes=CLASSES
-    )
-    ground = LabelledGround(city).hold_out(10**6, seed=0)
-    hidden = np.zeros(town.labels.shape, bool)
-    for block in ground.held_out[0]:
-        hidden[block.within(city.scenes[0].grid.box)] = True
-    assert 0.05 < hidden.mean() < 0.25
-    seen = ground.read(0, city.scenes[0].grid.box)["mask"].numpy()
-    np.testing.assert_array_equal(seen, np.where(hidden, 255, town.labels))
-    np.testing.assert_array_equal(ground.class_counts, np.bincount(town.labels[~hidden]))
 
 
 @pytest.mark.parametrize("name", [LITE, "unet-flair-ndsm-rgb", "fcdensenet56-isprs-sdsm-irrg"])

@@ -58,7 +58,8 @@ def town_files(folder, seed):
     town = builders.town(192, 192, seed=seed)
     place = builders.ORIGIN @ builders.Affine.translation(5000 * seed, 0)
     layers = {"ndsm": (town.dsm - town.dtm).clip(0), "labels": town.labels}
-    return {name: write(folder / f"{name}.tif", values, place) for name, values in layers.items()}
+    files = {name: write(folder / f"{name}.tif", values, place) for name, values in layers.items()}
+    return files | {"classes": builders.CLASSES}
 
 
 @pytest.fixture

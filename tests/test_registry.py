@@ -103,7 +103,9 @@ def test_any_network_is_tuned_on_other_bands(architecture, encoder, clean, town,
     parent = untrained(tmp_path / "parent", architecture, encoder=encoder)
     files = {"image": write(tmp_path / "rgb.tif", town.image[1:]), "ndsm": clean.ndsm}
     labels = write(tmp_path / "l.tif", town.labels)
-    tuned = nds3d_hub.finetune(parent, **files, labels=labels, out=tmp_path / "out", steps=1)
+    tuned = nds3d_hub.finetune(
+        parent, **files, labels=labels, classes=CLASSES, out=tmp_path / "out", steps=1
+    )
     assert nds3d_hub.load(tmp_path / "out").spec == tuned.spec
     assert tuned.spec.bands == ("red", "green", "blue")
 

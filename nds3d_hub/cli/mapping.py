@@ -95,10 +95,15 @@ def finetune(
     ndsm: o.Ndsm = None,
     gsd: o.Gsd = None,
     height_unit: o.HeightUnit = None,
+    crs: o.Crs = None,
+    aoi: o.Aoi = None,
     labelled_area: o.LabelledArea = None,
     class_column: o.ClassColumn = None,
     layer: o.Layer = None,
     classes: o.Classes = None,
+    keep_classes: Annotated[
+        bool, Option(help="Keep the model's other classes in the map, beside the labels'.")
+    ] = True,
     city: Annotated[str | None, Option(help="For the card. By default the name of --out.")] = None,
     minutes: Annotated[float, Option(help="The time that it may take.")] = 5,
     steps: Annotated[int | None, Option(help="Stop after so many, if time allows.")] = None,

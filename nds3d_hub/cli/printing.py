@@ -50,10 +50,13 @@ def show_score(score: Score) -> None:
 
 def show_finetuning(spec: ModelSpec) -> None:
     scores = formatting.before_and_after(spec)
-    show_table(("Held-out ground", *scores), formatting.headline_rows(list(scores.values())))
+    notes = spec.scores[0].protocol.notes
+    show_table(
+        ("Metric, on held-out ground", *scores), formatting.headline_rows(list(scores.values()))
+    )
     show_table(
         ("Model", spec.name),
-        [*formatting.facts(spec), *(("Note", n) for n in spec.scores[0].protocol.notes)],
+        [*formatting.facts(spec), *(("Note", note) for note in notes)],
     )
 
 

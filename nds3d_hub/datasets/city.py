@@ -1,9 +1,10 @@
 """A dataset of the user's own files."""
 
 from collections.abc import Callable, Collection, Sequence
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from nds3d_hub.classes import colours_for
 from nds3d_hub.datasets.scenes import Sample, SceneDataset, Scenes, View
@@ -129,6 +130,12 @@ class City(SceneDataset):
     def reading(self) -> tuple[tuple[str, str], ...]:
         """How the files were understood, with each class's share. It names no folder."""
         return self.reading_of(self.own_view)
+
+    def as_drawn(self) -> Self:
+        drawn = copy(self)
+        drawn._layers = list(self.labels.layers)
+        vars(drawn).pop("own_view", None)
+        return drawn
 
     def reading_of(self, view: View) -> tuple[tuple[str, str], ...]:
         return (*(view.scenes[0].reading if len(self) == 1 else ()), *self.labels.reading)

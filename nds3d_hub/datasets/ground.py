@@ -1,4 +1,4 @@
-"""Where a dataset has labels, and which of them are held out."""
+"""Where a dataset has labels."""
 
 from collections.abc import Sequence
 from copy import copy
@@ -17,9 +17,6 @@ from nds3d_hub.progress import progress
 from nds3d_hub.spec import NO_DATA
 
 CELL_PX = 32
-HELD_OUT_SHARE = 0.15
-HELD_OUT_SIDES_PX = (128, 64, 32)
-ENOUGH_BLOCKS = 8
 
 Blocks = dict[int, list[Box]]
 
@@ -36,7 +33,6 @@ class LabelledGround:
     Attributes:
         regions: The part of each tile that is kept.
         cells: Rows of tile, top, left and labelled pixels, for each small square with labels.
-        held_out: Blocks of each tile whose labels are hidden.
     """
 
     def __init__(
@@ -54,7 +50,6 @@ class LabelledGround:
         cache = cache or BlockCache(TRAINING_CACHE_MB)
         self.classes: Sequence[str] = dataset.classes
         self._numbers: torch.Tensor | None = None
-        self.held_out: Blocks = {}
         rng = np.random.default_rng(seed)
         self.regions: list[Box] = []
         found = [np.empty((0, 3 + len(self.classes)), np.int32)]
@@ -90,7 +85,7 @@ class LabelledGround:
         self.class_counts = counts.sum(axis=0, dtype=np.int64) * (not self.unlabelled)
 
     def read(self, tile: int, box: Box) -> Sample:
-        """A window, without the labels that are held out or lie outside the tile's region.
+        """A window, without the labels that lie outside the tile's region.
 
         Its ``houses`` are 0 for no building, -1 for not known, 1 in a mere mask of buildings, and
         above that a number for each.
@@ -104,9 +99,6 @@ class LabelledGround:
             if not inside.empty:
                 mask[inside.within(box)] = sample["mask"][inside.within(box)]
             sample["mask"] = mask
-        for block in self.held_out.get(tile, ()):
-            if not (part := block.clipped(box)).empty:
-                sample["mask"][part.within(box)] = NO_DATA
         roofs = sample["mask"] == (-1 if self._building is None else self._building)
         houses = roofs * (sample.pop("instances", 0) + 1)
         sample["houses"] = houses.masked_fill(sample["mask"] == NO_DATA, -1)
@@ -123,37 +115,4 @@ class LabelledGround:
         for own, number in enumerate(numbers):
             counts[:, number] += self._counts[:, own]
         ground._keep(self.cells[:, :3], counts)
-        return ground
-
-    def hold_out(self, max_px: int, seed: int) -> "LabelledGround":
-        """The same ground less some whole blocks, which have about their share of every class."""
-        for side_px in HELD_OUT_SIDES_PX:
-            corners = self.cells[:, :3] // [1, side_px, side_px] * [1, side_px, side_px]
-            blocks, block_of = np.unique(corners, axis=0, return_inverse=True)
-            if len(blocks) >= ENOUGH_BLOCKS:
-                break
-        if len(blocks) < 2:
-            raise DatasetError(
-                f"The labels of {self.dataset.name} cover too little ground to hold some out. "
-                "Label more."
-            )
-        counts = np.zeros((len(blocks), len(self.classes)))
-        np.add.at(counts, block_of, self._counts)
-        shares = counts[:, self.class_counts > 0] / self.class_counts[self.class_counts > 0]
-        count = max(1, min(round(HELD_OUT_SHARE * len(blocks)), max_px // side_px**2))
-        rng = np.random.default_rng(seed)
-
-        def unevenness(chosen: np.ndarray) -> float:
-            taken = shares[chosen].sum(axis=0)
-            # It is far worse to lose a class for training than for scoring.
-            return float(np.abs(taken - count / len(blocks)).sum() + 10 * (taken > 0.6).sum())
-
-        chosen = min((rng.choice(len(blocks), count, False) for _ in range(300)), key=unevenness)
-        ground = copy(self)
-        ground.held_out = {}
-        for tile, top, left in blocks[np.sort(chosen)].tolist():
-            block = Box(top, left, top + side_px, left + side_px)
-            ground.held_out.setdefault(tile, []).append(block.clipped(self.scenes[tile].grid.box))
-        kept = ~np.isin(block_of, chosen)
-        ground._keep(self.cells[kept, :3], self._counts[kept])
         return ground

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -161,6 +161,10 @@ class SceneDataset(NonGeoDataset):
     def marks_only_buildings(self) -> bool:
         """Whether nobody has vouched for the background: it is inferred, or a mask's 0."""
         return False
+
+    def as_drawn(self) -> Self:
+        """The dataset without any labels that were inferred."""
+        return self
 
     def reading_of(self, view: View) -> tuple[tuple[str, str], ...]:
         """How a user's files were understood, as rows of a subject and words."""

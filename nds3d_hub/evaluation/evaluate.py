@@ -1,6 +1,6 @@
 """Scoring a model on a dataset, on the labels' own grid and through the engine of ``predict``."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -171,14 +171,14 @@ class Evaluator:
         tally.objects += matcher.counts()
         tally.separate &= footprints is not None
 
-    def score(self, watch: Watch | None = None) -> Score:
+    def score(self, watch: Watch | None = None, notes: Sequence[str] = ()) -> Score:
         classes = self.legend.classes
         tally = _Tally(len(classes))
         for place in self._places():
             self._count(place, tally, watch)
         if not tally.matrix.any():
             raise DatasetError(f"No label of {self.dataset.name} lies where the image has data.")
-        score = metrics.summarise(tally.matrix, classes, self._protocol(tally, place))
+        score = metrics.summarise(tally.matrix, classes, self._protocol(tally, place, notes))
         matched, predicted, true = tally.objects.tolist()
         buildings = building_score(matched, predicted, true) if true else None
         if buildings and not self.complete:
@@ -208,7 +208,7 @@ class Evaluator:
         given = [name for name in (*spec.bands, HEIGHT) if name in held and name in (only or held)]
         return tuple(given) if spec.optional else ()
 
-    def _protocol(self, tally: _Tally, place: _Place) -> Protocol:
+    def _protocol(self, tally: _Tally, place: _Place, notes: Sequence[str]) -> Protocol:
         dataset, legend, scene = self.dataset, self.legend, place.scene
         # A class of the labels that is mapped where there is none of it counts, with 0.
         pixels = tally.matrix.sum(axis=1) + tally.matrix.sum(axis=0) * self.complete
@@ -224,7 +224,7 @@ class Evaluator:
             colours_matched=scene.colour_match is not None,
             pixels_scored=int(tally.matrix.sum()),
             pixels_without_data=tally.labelled_px - int(tally.matrix.sum()),
-            notes=tuple(self._notes(tally)),
+            notes=(*self._notes(tally), *notes),
             held_out=self.blocks is not None,
             grounds=dataset.grounds,
             inputs=self._inputs(scene),

@@ -83,7 +83,7 @@ def _score_parts(spec: ModelSpec, number: int) -> list[str]:
     columns = formatting.before_and_after(spec) if tuned else {"Value": score}
     return [
         f"## Scores on {_title(score)}",
-        table(("Figure", *columns), formatting.headline_rows(list(columns.values()))),
+        table(("Metric", *columns), formatting.headline_rows(list(columns.values()))),
         table(*formatting.class_table(score)),
         table(("Protocol", "Value"), formatting.protocol_rows(score.protocol)),
     ]

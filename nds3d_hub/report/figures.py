@@ -50,10 +50,10 @@ def training_curve(checks: Sequence[Check]) -> Figure:
     figure = Figure((9, 3), layout="constrained")
     axes = figure.subplots(1, 1 + bool(losses), squeeze=False)[0]
     seconds = [check.seconds for check in checks]
-    axes[0].plot(seconds, [check.accuracy for check in checks], "o-", label="Overall accuracy")
-    axes[0].plot(seconds, [check.mean_iou for check in checks], "s-", label="Mean IoU")
+    axes[0].plot(seconds, [check.accuracy for check in checks], "o-", label="Of all pixels")
+    axes[0].plot(seconds, [check.mean_iou for check in checks], "s-", label="Class by class")
     axes[0].axvline(best_of(checks).seconds, color="grey", linestyle=":", label="Weights kept")
-    axes[0].set(title="Held-out blocks", xlabel="Seconds")
+    axes[0].set(title="Held-out agreement with labels, else parent", xlabel="Seconds")
     axes[0].legend(frameon=False)
     if losses:
         axes[1].plot(*zip(*losses, strict=True), "o-", color="tab:red")

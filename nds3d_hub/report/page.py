@@ -58,7 +58,7 @@ def evaluation_page(
 
 
 def finetuning_page(
-    spec: ModelSpec, colours: Colours, held_out: Picture, checks: Sequence[Check]
+    spec: ModelSpec, colours: Colours, held_out: Picture, checks: Sequence[Check], **parts: Any
 ) -> bytes:
     content = io.BytesIO()
     training_curve(checks).savefig(content, format="png", dpi=110)
@@ -70,4 +70,5 @@ def finetuning_page(
         title=f"Fine-tuning on {formatting.training_cities(spec)[-1]}",
         scores=formatting.before_and_after(spec),
         curve=address(content, "png"),
+        **parts,
     )

@@ -66,7 +66,8 @@ def _growing_axes(model: HubModel, **one_more: object) -> dict[str, int]:
     }
 
 
-def _class_axes(model: HubModel) -> dict[str, int]:
+def class_axes(model: HubModel) -> dict[str, int]:
+    """The weights of the last layer, and the axis along which each has its classes."""
     return _growing_axes(model, classes=(*model.spec.classes, ""))
 
 
@@ -77,9 +78,17 @@ def _mixed(weight: Tensor, axis: int, mixture: Tensor) -> Tensor:
 
 
 def adapted(
-    model: HubModel, bands: Sequence[str] | None = None, classes: Sequence[str] | None = None
+    model: HubModel,
+    bands: Sequence[str] | None = None,
+    classes: Sequence[str] | None = None,
+    last_layer: tuple[Tensor, Tensor] | None = None,
 ) -> HubModel:
-    """An unsaved copy on the CPU that takes these bands, and gives these classes."""
+    """An unsaved copy on the CPU that takes these bands, and gives these classes.
+
+    Args:
+        last_layer: A mixture of the old scores, and a bias, that give the new ones. A network
+            that normalises its scores takes the usual mixture instead.
+    """
     old, (spec, sources) = model.spec, model.lineage()
     state = {key: weight.detach().cpu().clone() for key, weight in model.state_dict().items()}
     if bands is not None and tuple(bands) != old.bands:
@@ -89,8 +98,13 @@ def adapted(
             state[key] = _mixed(state[key], axis, mixture)
         spec = spec.changed(bands=bands, reference_colours=None)
     if classes is not None and (tuple(classes) != old.classes or old.unlearnt_classes):
-        for key, axis in _class_axes(model).items():
-            state[key] = _mixed(state[key], axis, class_mixture(old, classes))
+        axes = class_axes(model)
+        if last_layer is None or any(key.endswith("running_var") for key in axes):
+            last_layer = class_mixture(old, classes), torch.zeros(len(classes))
+        for key, axis in axes.items():
+            state[key] = _mixed(state[key], axis, last_layer[0])
+            if key.endswith("bias"):
+                state[key] += last_layer[1].repeat_interleave(len(state[key]) // len(classes))
         colours = old.class_colours if tuple(classes) == old.classes else colours_for(classes)
         spec = spec.changed(classes=classes, class_colours=colours, unlearnt_classes=())
     child = restored(spec, {key: weight.contiguous() for key, weight in state.items()})
@@ -104,7 +118,7 @@ def silence(model: HubModel, numbers: Sequence[int]) -> None:
     names = [model.spec.classes[number] for number in numbers]
     model.spec = model.spec.changed(unlearnt_classes=names)
     state = model.state_dict()
-    for key, axis in _class_axes(model).items() if numbers else ():
+    for key, axis in class_axes(model).items() if numbers else ():
         slices = state[key].movedim(axis, 0).unflatten(0, (model.num_classes, -1))
         if not key.endswith("running_var"):
             slices[list(numbers)] = NEVER if key.endswith("bias") else 0

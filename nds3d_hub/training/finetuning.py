@@ -1,207 +1,293 @@
 """One fine-tuning: a parent, a dataset, and the child that comes of them."""
 
-import copy
 import logging
-import time
-from collections.abc import Callable
+from collections.abc import Iterator
 from typing import Any
 
-from nds3d_hub.band_names import RGB
-from nds3d_hub.classes import counterparts, unnamed
-from nds3d_hub.datasets import City, SceneDataset
-from nds3d_hub.datasets.ground import LabelledGround
-from nds3d_hub.errors import InputError, MissingInputError
-from nds3d_hub.evaluation.evaluate import Evaluator, Scored
+import numpy as np
+import torch
+from torch import Tensor
+
+from nds3d_hub.classes import BACKGROUND, BUILDING, counterparts, meaning
+from nds3d_hub.datasets import SceneDataset
+from nds3d_hub.datasets.ground import CELL_PX
+from nds3d_hub.datasets.scenes import Sample, View
+from nds3d_hub.errors import InputError
+from nds3d_hub.evaluation.evaluate import Evaluator, Watch
 from nds3d_hub.evaluation.legend import common_legend
-from nds3d_hub.formatting import slug
+from nds3d_hub.geo.grid import Box
 from nds3d_hub.inference.device import choose_device
 from nds3d_hub.inference.engine import Engine
 from nds3d_hub.models import HubModel, Network, build
 from nds3d_hub.models.heads import HEADS
 from nds3d_hub.models.svm import SVM5x5
-from nds3d_hub.recipe import Augmentation, NetworkSettings, SvmSettings
-from nds3d_hub.spec import Inputs, ModelSpec, Parent, Score
+from nds3d_hub.recipe import Augmentation, NetworkSettings
+from nds3d_hub.spec import Parent, Score
 from nds3d_hub.training.adapt import adapted
+from nds3d_hub.training.child import ChildClasses, child_inputs, child_name, inheriting
+from nds3d_hub.training.holdout import TuningGround
+from nds3d_hub.training.label_fit import LabelFit, measure_fit
 from nds3d_hub.training.lessons import Curriculum, training_data
 from nds3d_hub.training.loop import fit
+from nds3d_hub.training.refit import refit
 from nds3d_hub.training.stopping import EarlyStopping, best_of
-from nds3d_hub.training.svm import fit_svm
+from nds3d_hub.training.targets import FootprintRules, Target, TuningObjective
 from nds3d_hub.training.task import TrainingTask, seeded
+from nds3d_hub.training.tuning_task import TuningTask
+from nds3d_hub.training.validation import Validation, crops_around, scores_of
 
 logger = logging.getLogger(__name__)
 
-# Chosen on Potsdam 6_9 against 7_8, and on some patches of FLAIR Z0 against others.
 SETTINGS = NetworkSettings(
     steps=1,
     batch_size=16,
     crop_px=96,
     optimiser="muon",
-    learning_rate=0.003,
-    weight_decay=0.05,
-    class_weight_power=0.25,
+    learning_rate=0.001,
+    class_weight_power=0.15,
+    loss_weight=0.75,
+    pretrained_rate=0,
     ema=True,
-    checks=12,
-    augment=Augmentation(turn="any", scale=(0.8, 1.25), colour=0.7, height_scale=0.25),
+    self_teaching=1,
+    checks=6,
+    augment=Augmentation(turn="any", scale=(0.8, 1.25), colour=0.5, height_scale=0.25),
 )
-# The held-out ground is at most so many batches. Slow architectures have small ones.
-HELD_OUT_BATCHES = 4
+# Random weights have nothing to lose.
+FROM_SCRATCH = {"learning_rate": 0.003, "weight_decay": 0.05, "self_teaching": 0}
+# The held-out ground is at most so many batches, and so is the sample of the labels.
+HELD_OUT_BATCHES = 3
+# Of the crops, at most this share shows ground far from any label.
+FAR_SHARE = 0.25
+# Small samples of classes weigh more, until they are this share of the loss.
+MIN_LABEL_SHARE, MAX_LABEL_WEIGHT = 0.2, 20
 # More passes than these over the labelled ground teach nothing more.
 MAX_EPOCHS, MIN_STEPS = 300, 300
-SVM_PIXELS = (1_000, 3_000, 9_000, 27_000)
-# An SVM on three times the pixels takes up to this many times as long.
-SVM_GROWTH = 9
-_SHORT_NAMES = {("nir", "red", "green"): "irrg", RGB: "rgb", (*RGB, "nir"): "rgbir"}
-
-
-def _child_bands(parent: ModelSpec, dataset: SceneDataset) -> tuple[str, ...]:
-    """The parent's, but the dataset's if it lacks one that the parent needs."""
-    held = dataset.held
-    if isinstance(dataset, City) and held.height and not (parent.height or parent.window_px):
-        logger.warning("%s takes no height. One that does will map better.", parent.name)
-    if parent.optional or set(parent.bands) <= set(held.bands):
-        return parent.bands
-    if not held.bands:
-        raise MissingInputError("The model needs an image.", height=True)
-    return tuple(name for name in (*RGB, "nir") if name in held.bands) or held.bands
-
-
-def _child_classes(parent: ModelSpec, dataset: SceneDataset) -> tuple[tuple[str, ...], list[int]]:
-    """The classes, and the number among them of each of the dataset's.
-
-    Where the labels have none but the parent's classes, the map keeps the parent's values.
-    """
-    matches = counterparts(dataset.classes, parent.classes)
-    numbers = [number for number in matches if number is not None]
-    numbered = dataset.classes[0] == unnamed(0)
-    learnt = len(parent.classes) - len(parent.unlearnt_classes)
-    if len(numbers) == len(matches) and (numbered or len(numbers) >= learnt - 1):
-        return parent.classes, numbers
-    return dataset.classes, list(range(len(matches)))
-
-
-def _child_name(spec: ModelSpec, city: str) -> str:
-    bands = _SHORT_NAMES.get(spec.bands, "image") if spec.bands else None
-    inputs = ["any"] if spec.optional else [spec.height, bands]
-    return "-".join(filter(None, [spec.architecture[:32], slug(city), *inputs]))
+# Complete footprints cover more than this of the roofs that a parent is sure of.
+MIN_DRAWN_SHARE = 0.7
 
 
 class FineTuning:
-    """One parent on one dataset: the child's inputs and classes, and the ground to learn from."""
+    """One parent on one dataset: the child's inputs and classes, and the ground to learn from.
+
+    Attributes:
+        teacher: The parent as it sees the city's bands. None from scratch, and for an SVM that
+            cannot see them.
+        complete: Whether somebody has vouched for the labels' background.
+        outcome: After training, a sentence if nothing beat the parent.
+        fit: How footprints lie on the teacher's roofs. None for other labels.
+    """
 
     def __init__(
         self,
         parent: HubModel,
         dataset: SceneDataset,
         from_scratch: bool,
+        keep_classes: bool,
         seed: int,
         device: str | None,
     ) -> None:
-        self.parent, self.dataset, self.from_scratch = parent, dataset, from_scratch
+        self.parent, self.from_scratch = parent, from_scratch
         self.seed, self.device = seed, choose_device(device)
-        old, bands = parent.spec, _child_bands(parent.spec, dataset)
-        self.inputs = Inputs(**{name: getattr(old, name) for name in Inputs.model_fields})
-        if bands != old.bands:
-            # The parent's reference colours are of other bands, so the city's own take their place.
-            self.inputs = self.inputs.model_copy(update={"bands": bands, "reference_colours": None})
-            own = dataset.view(self.inputs, match_colours=False).scenes.colours
-            self.inputs = self.inputs.model_copy(update={"reference_colours": own})
-        self.view = dataset.view(self.inputs, dataset.match_colours)
-        self.classes, numbers = _child_classes(old, dataset)
-        self.start = self._with_bands()
-        self.targets = [HEADS[name].target for name in old.heads]
-        view = self.view
-        if "surface" in self.targets and dataset.held.height:
-            with_surface = self.inputs.model_copy(update={"height": "sdsm"})
-            view = dataset.view(with_surface, dataset.match_colours)
-        elif "surface" in self.targets:
+        self.outcome = ""
+        self.inputs = child_inputs(parent.spec, dataset)
+        self.teacher = None if from_scratch else self._with_bands()
+        self.complete = dataset.complete and not dataset.marks_only_buildings
+        self.dataset = dataset.as_drawn() if self.teacher else dataset
+        self.classes = ChildClasses.of(parent.spec, dataset, keep_classes and bool(self.teacher))
+        self.view = self.dataset.view(self.inputs, dataset.match_colours)
+        self.targets = [HEADS[name].target for name in parent.spec.heads]
+        if not dataset.held.height and "surface" in self.targets:
             self.targets.remove("surface")
-        whole = LabelledGround(dataset, view=view)
-        if (whole.class_counts > 0).sum() < 2:
+
+        crops, side_px = getattr(parent, "tuning_batch", Network.tuning_batch)
+        # An sDSM's values depend on the window, so it is learnt on the one that is mapped.
+        self.crop_px = parent.spec.window_px or side_px
+        self.batch_size = max(2, min(crops * side_px**2 // self.crop_px**2, SETTINGS.batch_size))
+        self.curriculum, self.ground = self._curriculum()
+        self.ground.hold_out(self.crop_px, HELD_OUT_BATCHES * crops * side_px**2, seed)
+        self._sample = self._crops(self._sampled_cells())
+        self._sample_scores = self._teachers_scores(self._sample["image"])
+        self.fit = self._measure_fit()
+        self.objective = self._objective()
+        held_out = self.ground.held_out.items()
+        held = self._crops((tile, box) for tile, boxes in held_out for box in boxes)
+        labelled = [each[0] for each in self.classes.meanings if len(each) == 1]
+        target = self._target(held["mask"], held["image"])
+        self.validation = Validation(held, target, labelled, self.device)
+        if self.teacher:
+            self.ground.draw_far_ground(FAR_SHARE, seed)
+
+    def _with_bands(self) -> HubModel | None:
+        if self.inputs.bands != self.parent.spec.bands and not isinstance(self.parent, Network):
+            return None
+        model = adapted(self.parent, self.inputs.bands)
+        model.spec = model.spec.changed(**dict(self.inputs))
+        return model.eval()
+
+    def _training_view(self) -> View:
+        if "surface" not in self.targets:
+            return self.view
+        with_surface = self.inputs.model_copy(update={"height": "sdsm"})
+        return self.dataset.view(with_surface, self.dataset.match_colours)
+
+    def _curriculum(self) -> tuple[Curriculum, TuningGround]:
+        dataset, meanings = self.dataset, list(self.classes.meanings)
+        whole = TuningGround(dataset, view=self._training_view())
+        if self.teacher and dataset.marks_only_buildings:
+            # It may hide houses, so the parent says what it is.
+            background = dataset.classes.index(BACKGROUND)
+            meanings[background] = tuple(range(len(self.classes.names)))
+            whole.disregard(background)
+        if np.count_nonzero(whole.class_counts) < (1 if self.teacher else 2):
             raise InputError(
                 f"Where the image has data, the labels of {dataset.name} are all "
                 f"{dataset.classes[whole.class_counts.argmax()]}. Label a second class, or say "
                 "with labelled_area where the rest is background."
             )
-        crops, side_px = getattr(parent, "tuning_batch", Network.tuning_batch)
-        self.ground = whole.hold_out(HELD_OUT_BATCHES * crops * side_px**2, seed)
-        self.curriculum = Curriculum.of(self.classes, [self.ground], [[(n,) for n in numbers]])
+        curriculum = Curriculum.of(self.classes.names, [whole], [meanings])
+        assert isinstance(curriculum.grounds[0], TuningGround)
+        return curriculum, curriculum.grounds[0]
 
-    def _with_bands(self) -> HubModel | None:
-        """The parent as it sees the city's bands. An SVM cannot see others than its own."""
-        if self.inputs.bands != self.parent.spec.bands and not isinstance(self.parent, Network):
+    def _sampled_cells(self) -> Iterator[tuple[int, Box]]:
+        cells, count = self.ground.cells, HELD_OUT_BATCHES * self.batch_size
+        chances = cells[:, 3] / cells[:, 3].sum()
+        for tile, top, left, _ in (
+            np.random.default_rng(self.seed).choice(cells, count, p=chances).tolist()
+        ):
+            yield tile, Box(top, left, top + CELL_PX, left + CELL_PX)
+
+    def _crops(self, blocks: Iterator[tuple[int, Box]]) -> Sample:
+        return crops_around(self.ground, blocks, self.crop_px, self.inputs.channels)
+
+    def _teachers_scores(self, images: Tensor) -> Tensor:
+        if self.teacher:
+            return scores_of(self.teacher, images, self.device)
+        return torch.zeros(len(images), len(self.parent.spec.classes), *images.shape[2:])
+
+    def _target(self, masks: Tensor, images: Tensor) -> Target:
+        images = images[:, : self.inputs.channels]
+        return self.objective.target(masks, images, self._teachers_scores(images))
+
+    @property
+    def _gsd_m(self) -> float:
+        return self.view.scenes[0].grid.gsd_m
+
+    def _measure_fit(self) -> LabelFit | None:
+        if not self.teacher or list(map(meaning, self.dataset.classes)) != [BACKGROUND, BUILDING]:
             return None
-        model = adapted(self.parent, self.inputs.bands)
-        model.spec = model.spec.changed(**dict(self.inputs))
-        return model
+        (building,) = self.classes.meanings[1]
+        if not (heirs := self.classes.heirs[:, building]).any():
+            return None
+        roofs = self._sample_scores.softmax(dim=1).movedim(1, -1) @ heirs
+        found = measure_fit((self._sample["mask"] == building).numpy(), roofs.numpy(), self._gsd_m)
+        if self.complete and found.drawn_share < MIN_DRAWN_SHARE and not found.offset_m:
+            logger.warning(
+                "Only %.0f %% of the roofs that %s is sure of have a footprint. The others are "
+                "taught as background. If the labels lack houses, leave labelled_area out.",
+                *(100 * found.drawn_share, self.parent.spec.name),
+            )
+        return found
 
-    def score(self, model: HubModel, watch: Callable[[Scored], None] | None = None) -> Score:
+    def _objective(self) -> TuningObjective:
+        two = len(self.dataset.classes) == 2  # Class weights would make every building too large.
+        power = 0 if two else SETTINGS.class_weight_power
+        plain = self.curriculum.objective(SETTINGS.model_copy(update={"class_weight_power": power}))
+        counts = torch.from_numpy(self.ground.class_counts)
+        weights = plain.weights * counts.sum() / (plain.weights[: len(counts)] * counts).sum()
+        heirs, rules = self.classes.heirs * bool(self.teacher), None
+        if self.fit:
+            rules = FootprintRules(self.classes.meanings[1][0], self._gsd_m, *self.fit)
+        elif self.teacher:
+            share = float((weights[self._sample["mask"]] > 0).float().mean())
+            wanted = MIN_LABEL_SHARE / (1 - MIN_LABEL_SHARE) * (1 - share) / max(share, 1e-6)
+            weights = weights * float(np.clip(wanted, 1, MAX_LABEL_WEIGHT))
+        old = self.parent.spec
+        known = heirs[[name not in old.unlearnt_classes for name in old.classes]].any(dim=0)
+        silent = [number for number in plain.unlearnt if not known[number]]
+        return TuningObjective(plain.allowed, weights, plain.class_share, heirs, silent, rules)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What a reader of the held-out scores should know."""
+        blocks = sum(map(len, self.ground.held_out.values()))
+        gap_m = self.ground.gap_px * self._gsd_m
+        where = f"{gap_m:.0f} m or more from" if gap_m else "beside"
+        notes = [
+            f"Only the {blocks} block{'s' * (blocks > 1)} of ground that were held out of the "
+            f"fine-tuning, {where} the labels that it learnt from. They also chose the weights, so "
+            "other quarters will score lower."
+        ]
+        if self.fit and self.fit.offset_m:
+            notes.append(
+                f"The footprints lie up to {self.fit.offset_m:.1f} m off the roofs. Their edges "
+                "taught nothing, and a true map scores low on them."
+            )
+        return (*notes, self.outcome) if self.outcome else tuple(notes)
+
+    def score(self, model: HubModel, watch: Watch | None = None) -> Score:
+        """On the held-out blocks, against the labels alone."""
         legend = common_legend(self.dataset, model.spec, merge_labels=False)
-        engine = Engine(model, str(self.device))
-        return Evaluator(
-            engine, self.dataset, self.view, False, self.ground.held_out, legend, True
-        ).score(watch)
+        engine, blocks = Engine(model, str(self.device)), self.ground.held_out
+        scoring = Evaluator(engine, self.dataset, self.view, False, blocks, legend, self.complete)
+        return scoring.score(watch, self.notes)
 
     def score_parent(self) -> Score | None:
-        """In its own classes. None if the labels share none, or it cannot read the bands."""
+        """In its own classes. None if the labels share none, or it has no part."""
         shared = set(counterparts(self.dataset.classes, self.parent.spec.classes)) != {None}
-        return self.score(self.start) if self.start and shared and not self.from_scratch else None
+        return self.score(self.teacher) if self.teacher and shared else None
 
-    def _untrained(self) -> HubModel:
-        kept = self.classes == self.parent.spec.classes
-        colours = self.parent.spec.class_colours if kept else self.dataset.class_colours
-        fields = dict(self.inputs) | {"classes": self.classes, "class_colours": colours}
-        spec = self.parent.lineage()[0].model_copy(update=fields | {"unlearnt_classes": ()})
+    def _start(self) -> HubModel:
+        """The child before any training: as near to the parent as its classes allow."""
+        fields = {"classes": self.classes.names, "class_colours": self.classes.colours}
+        fields |= dict(self.inputs) | {"unlearnt_classes": ()}
         with seeded(self.seed, self.device):
-            return build(spec)
+            model = build(self.parent.lineage()[0].model_copy(update=fields))
+        if self.teacher and isinstance(model, Network):
+            start = inheriting(
+                self.teacher, self.classes, self._sample_scores, self._sample["mask"]
+            )
+            model.load_state_dict(start.state_dict())
+        return model
 
     def train(self, stopping: EarlyStopping, steps: int | None) -> tuple[HubModel, dict[str, Any]]:
-        """The best model, and the settings that made it."""
-        model = self._untrained()
+        """The best model, which may be the parent, and the settings that made it."""
+        model = self._start()
         if isinstance(model, SVM5x5):
-            best = self._refit(model, stopping)
+            same = self.classes.names == self.parent.spec.classes
+            target, rival = self._target if self.teacher else None, self.teacher if same else None
+            best = refit(model, self.ground, target, rival, stopping, self.seed)
+            self._conclude(best is rival)
             return best, {"pixels": best_of(stopping.checks).steps, "seed": self.seed}
-        if self.start and not self.from_scratch:
-            model.load_state_dict(adapted(self.start, classes=self.classes).state_dict())
         assert isinstance(model, Network)
-        settings = self._settings(model, steps)
-        task = TrainingTask(model, settings, self.curriculum.objective(settings), self.seed)
+        settings = self._settings(steps)
+        if isinstance(self.teacher, Network):
+            task: TrainingTask = TuningTask(
+                model, settings, self.objective, self.seed, self.teacher
+            )
+        else:
+            task = TrainingTask(model, settings, self.curriculum.objective(settings), self.seed)
         crops = self.curriculum.crops(settings, self.targets, self.seed)
         best = fit(task, crops, self.device, stopping=stopping)
+        self._conclude(bool(self.teacher) and not best_of(stopping.checks).steps)
         done = {"steps": task.step, "kept_step": best_of(stopping.checks).steps, "seed": self.seed}
         return best, settings.model_dump(mode="json", exclude_defaults=True) | done
 
-    def _refit(self, model: SVM5x5, stopping: EarlyStopping) -> HubModel:
-        """An SVM cannot go on learning, so it is fitted anew, on more pixels as time allows."""
-        best: HubModel = model
-        ground = self.curriculum.grounds[0]
-        if self.start and self.classes == self.start.spec.classes and not self.from_scratch:
-            stopping.is_best(best := self.start, 0)
-        for pixels in SVM_PIXELS:
-            before = time.monotonic()
-            fit_svm(
-                model,
-                ground,
-                SvmSettings(pixels=pixels, basis_size=min(400, pixels // 20)),
-                self.seed,
+    def _conclude(self, parent_won: bool) -> None:
+        exact = self.classes.names[: self.parent.num_classes] == self.parent.spec.classes
+        near = "" if exact else ", as nearly as the labels' classes allow"
+        if parent_won:
+            self.outcome = (
+                f"Nothing beat {self.parent.spec.name} on the held-out ground, so this model gives "
+                f"its map{near}. More labels or more time may help."
             )
-            took_s = time.monotonic() - before
-            if stopping.is_best(model, pixels):
-                best = copy.deepcopy(model)
-            if SVM_GROWTH * took_s > stopping.left_s or pixels >= ground.class_counts.sum():
-                break
-        return best
 
-    def _settings(self, model: Network, steps: int | None) -> NetworkSettings:
-        crops, side_px = model.tuning_batch
-        # An sDSM's values depend on the window, so it is learnt on the one that is mapped.
-        crop_px = model.spec.window_px or side_px
-        batch_size = max(2, min(crops * side_px**2 // crop_px**2, SETTINGS.batch_size))
-        epoch = self.ground.class_counts.sum() / (batch_size * crop_px**2)
-        changes: dict[str, Any] = {"batch_size": batch_size, "crop_px": crop_px}
+    def _settings(self, steps: int | None) -> NetworkSettings:
+        epoch = self.ground.class_counts.sum() / (self.batch_size * self.crop_px**2)
+        changes: dict[str, Any] = {"batch_size": self.batch_size, "crop_px": self.crop_px}
         changes["steps"] = steps or max(MIN_STEPS, int(MAX_EPOCHS * epoch))
-        if len(self.classes) == 2:
-            changes["class_weight_power"] = 0  # Weights would only make every building too large.
-        return SETTINGS.model_copy(update=changes)
+        if len(self.dataset.classes) == 2:
+            changes["class_weight_power"] = 0
+        return SETTINGS.model_copy(update=changes | ({} if self.teacher else FROM_SCRATCH))
 
     def name_sources(self, child: HubModel, before: Score | None, city: str) -> None:
         """Give the tuned model its name, and all that its weights have seen."""
@@ -213,4 +299,4 @@ class FineTuning:
             sources[-1] = sources[-1].model_copy(update={"score": before})
         own = training_data(self.dataset, notes).model_copy(update={"city": city})
         child.sources = (*sources, own)
-        child.spec = child.spec.changed(name=_child_name(child.spec, city))
+        child.spec = child.spec.changed(name=child_name(child.spec, city))

@@ -5,12 +5,24 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
+from typing import Protocol
 
 from nds3d_hub.models import HubModel
-from nds3d_hub.spec import Score
 
 # Of a limited time, at most this goes into validation.
 CHECKING_SHARE = 0.06
+# The weights that a run starts from are given up only for more than this, which may be chance.
+MIN_GAIN = 0.004
+
+
+class Figures(Protocol):
+    """What candidates are compared by, such as a score on complete labels."""
+
+    @property
+    def overall_accuracy(self) -> float | None: ...
+
+    @property
+    def mean_iou(self) -> float | None: ...
 
 
 @dataclass(frozen=True)
@@ -31,7 +43,7 @@ class Check:
 
 def best_of(checks: Sequence[Check]) -> Check:
     """The earliest of the best. Accuracy overlooks small classes, and mean IoU hangs on them."""
-    return max(checks, key=lambda check: check.accuracy + check.mean_iou)
+    return max(checks, key=lambda x: x.accuracy + x.mean_iou + MIN_GAIN * (x.steps == 0))
 
 
 @dataclass
@@ -43,7 +55,7 @@ class EarlyStopping:
         started: When the user's time began, and ``deadline`` when it ends, on the monotonic clock.
     """
 
-    score: Callable[[HubModel], Sequence[Score]]
+    score: Callable[[HubModel], Sequence[Figures]]
     patience: int | None = None
     started: float = field(default_factory=lambda: time.monotonic())
     deadline: float = math.inf
@@ -55,7 +67,10 @@ class EarlyStopping:
         before = time.monotonic()
         scores = self.score(model)
         self.check_s = time.monotonic() - before
-        figures = fmean(x.overall_accuracy for x in scores), fmean(x.mean_iou for x in scores)
+        figures = (
+            fmean(x.overall_accuracy or 0 for x in scores),
+            fmean(x.mean_iou or 0 for x in scores),
+        )
         self.checks.append(Check(before - self.started, steps, loss, *figures))
         return best_of(self.checks) is self.checks[-1]
 

@@ -4,33 +4,33 @@ import math
 import shlex
 import time
 from collections.abc import Sequence
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 from nds3d_hub import formatting
 from nds3d_hub.datasets import City, SceneDataset
 from nds3d_hub.errors import InputError
 from nds3d_hub.evaluation.evaluate import Scored
 from nds3d_hub.evaluation.legend import common_legend
-from nds3d_hub.geo.files import Source, is_path
-from nds3d_hub.geo.labels.names import Names
+from nds3d_hub.geo.labels.names import Names, parse_legend, shown
+from nds3d_hub.geo.labels.vector_files import is_vector
+from nds3d_hub.geo.locations import Location, Source, is_path
 from nds3d_hub.hub import checkpoint
-from nds3d_hub.hub.catalogue import model_files, suggesting_a_model
+from nds3d_hub.hub.catalogue import DEFAULT_MODEL, model_files, suggesting_a_model
 from nds3d_hub.models import HubModel, Network
-from nds3d_hub.outputs import HTML, PathLike, named_as, reserved, write_bytes
+from nds3d_hub.outputs import HTML, PathLike, check_outputs, named_as, reserved, write_bytes
 from nds3d_hub.progress import say
 from nds3d_hub.report.overview import Overview, Picture, contact_sheet
 from nds3d_hub.report.page import finetuning_page
 from nds3d_hub.training.finetuning import FineTuning
-from nds3d_hub.training.stopping import EarlyStopping
+from nds3d_hub.training.stopping import Check, EarlyStopping
 
 # The rest of the time is for starting Python, and for a machine that slows down.
 USED_SHARE = 0.97
 
 
 def finetune(
-    model: HubModel | PathLike,
+    model: HubModel | PathLike = DEFAULT_MODEL,
     dataset: SceneDataset | None = None,
     *,
     out: PathLike,
@@ -41,11 +41,14 @@ def finetune(
     ndsm: Source | None = None,
     gsd: float | None = None,
     height_unit: str | float | None = None,
+    crs: Any = None,
+    aoi: Any = None,
     labels: Any = None,
     labelled_area: Any = None,
     class_column: str | None = None,
     layer: str | Sequence[str] | None = None,
     classes: Names | None = None,
+    keep_classes: bool = True,
     city: str | None = None,
     minutes: float = 5,
     steps: int | None = None,
@@ -57,19 +60,31 @@ def finetune(
 ) -> HubModel:
     """Teach a model your own city. :class:`~nds3d_hub.datasets.City` explains the files.
 
-    Blocks of labelled ground are held out, and the weights that do best on them are kept. Their
-    scores before and after are printed, and are in the result's spec and card. The model that
-    you pass is not changed.
+    Labels refine the parent's classes and may add new ones. Ground without a label is held to the
+    parent's answer. Blocks of labelled ground are held out, and the weights that do best on them
+    are kept, which may be the parent's. The model that you pass is not changed.
 
     Args:
         model: The parent: a loaded model, or whatever :func:`~nds3d_hub.load` takes.
         dataset: A ``City`` or a benchmark, in place of the files.
         out: The folder for weights, spec and card.
+        keep_classes: False gives a map of only the labels' classes.
         city: The city's name, for the card. By default the name of ``out``.
         minutes: The time for all of it. It ends sooner if the labels are few.
         steps: Stop after so many steps, if the time allows them.
         from_scratch: Take only the parent's architecture, inputs and resolution.
+        seed: Chooses the held-out blocks and the crops.
         report: Also write an HTML page with the held-out maps, the scores and the training curve.
+        device: By default a GPU, if there is one.
+        overwrite: Replace a checkpoint or a report that is there.
+
+    Returns:
+        The model as it was saved. ``spec.scores[0]`` is its score on the held-out blocks.
+
+    Raises:
+        InputError: If the files cannot be read, or lack an input that the parent needs.
+        DatasetError: If the labels miss the image, or are too few to hold some out.
+        OutputError: If ``out`` holds a checkpoint, or cannot be written.
     """
     started = time.monotonic()
     if not 0 < minutes < math.inf or (steps is not None and steps < 1) or seed < 0:
@@ -78,25 +93,29 @@ def finetune(
     page = None if report is None else named_as(report, HTML)
     parent = checkpoint.as_model(model)
     files: dict[str, Any] = {"image": image, "bands": bands, "dsm": dsm, "dtm": dtm, "ndsm": ndsm}
-    files |= {"gsd": gsd, "height_unit": height_unit, "labels": labels, "layer": layer}
+    files |= {"gsd": gsd, "height_unit": height_unit, "crs": crs, "aoi": aoi}
+    files |= {"labels": labels, "layer": layer}
     files |= {"labelled_area": labelled_area, "class_column": class_column, "classes": classes}
     files = {name: value for name, value in files.items() if value is not None}
     if dataset is not None and files:
         raise InputError(f"Give a dataset or files, not both: leave out {', '.join(files)}.")
     options = files | {"city": city, "minutes": minutes, "steps": steps, "seed": seed}
-    options |= {"from_scratch": from_scratch, "out": folder.resolve().name}
+    options |= {"from_scratch": from_scratch, "no_keep_classes": not keep_classes}
+    options |= {"out": folder.resolve().name}
     command = "" if dataset else _command(parent, options)
-    read = [*model_files(model), *files.values()]
-    with reserved([*checkpoint.checkpoint_files(folder), page], overwrite, read):
+    outputs = [*checkpoint.checkpoint_files(folder), page]
+    check_outputs(filter(None, outputs), overwrite, [*model_files(model), *files.values()])
+    with suggesting_a_model():
+        like = parent.spec if parent.spec.optional else None
+        dataset = dataset or City(**files, name=city or folder.resolve().name, like=like)
+    with reserved(outputs, overwrite, [*model_files(model), *dataset.files]):
         with suggesting_a_model():
-            dataset = dataset or City(**files, name=city or folder.resolve().name)
-            run = FineTuning(parent, dataset, from_scratch, seed, device)
+            run = FineTuning(parent, dataset, from_scratch, keep_classes, seed, device)
+        reading = dataset.reading_of(run.view)
+        for subject, words in reading:
+            say(f"{subject}: {words}")
         deadline = started + 60 * minutes * USED_SHARE
-        stopping = EarlyStopping(lambda each: [run.score(each)], None, started, deadline)
-        before = run.score_parent()
-        best, recipe = run.train(stopping, steps)
-        run.name_sources(best, before, city or dataset.city)
-        tuned = checkpoint.sealed(best, recipe=recipe, command=command)
+        tuned, checks = _tuned(run, started, deadline, steps, command, city or dataset.city)
         pictures: list[Picture] = []
 
         def watch(scored: Scored) -> None:
@@ -107,12 +126,28 @@ def finetune(
         tuned.spec = checkpoint.with_scores(tuned.spec, run.score(tuned, watch if page else None))
         checkpoint.write_checkpoint(tuned, folder)
         if page:
-            colours, sheet = common_legend(dataset, tuned.spec).colours, contact_sheet(pictures)
-            write_bytes(page, finetuning_page(tuned.spec, colours, sheet, stopping.checks))
+            colours = common_legend(dataset, tuned.spec, merge_labels=False).colours
+            sheet = contact_sheet(pictures)
+            write_bytes(page, finetuning_page(tuned.spec, colours, sheet, checks, reading=reading))
     say(formatting.progress_line(tuned.spec))
-    if len(stopping.checks) == 1 and isinstance(best, Network):
+    if run.outcome:
+        say(run.outcome)
+    if len(checks) == 1 and isinstance(tuned, Network):
         say(f"{minutes:g} minutes were too few to train at all. Raise --minutes.")
     return tuned
+
+
+def _tuned(
+    run: FineTuning, started: float, deadline: float, steps: int | None, command: str, city: str
+) -> tuple[HubModel, list[Check]]:
+    """The best weights as they will be stored, and all that were checked."""
+    began = time.monotonic()
+    before = run.score_parent()
+    # The child's score will take as long as the parent's.
+    stopping = EarlyStopping(run.validation, None, started, deadline - (time.monotonic() - began))
+    best, recipe = run.train(stopping, steps)
+    run.name_sources(best, before, city)
+    return checkpoint.sealed(best, recipe=recipe, command=command), stopping.checks
 
 
 def _reference(parent: HubModel) -> str:
@@ -127,7 +162,7 @@ def _file_name(role: str, source: object) -> str:
     """A card is passed on, and the user's folders and addresses are their own."""
     if not is_path(source) or Path(source).expanduser().is_dir():
         return role.upper()
-    return PurePath(urlsplit(str(source)).path if "://" in str(source) else source).name
+    return Location.of(source).name
 
 
 def _command(parent: HubModel, options: dict[str, Any]) -> str:
@@ -137,8 +172,11 @@ def _command(parent: HubModel, options: dict[str, Any]) -> str:
         values = value if isinstance(value, list | tuple) else [value]
         if name in ("image", "dsm", "dtm", "ndsm", "labels", "labelled_area"):
             words += [word for each in values for word in (flag, _file_name(name, each))]
-        elif isinstance(value, dict):
-            words += [flag, ",".join(f"{number}={each}" for number, each in value.items())]
+        elif name == "aoi":  # Bounds would give the place away.
+            words += [flag, _file_name(name, value) if is_vector(value) else "AOI"]
+        elif name == "classes":
+            pairs = parse_legend(value).items()
+            words += [flag, ",".join(f"{shown([key])}={each or 'none'}" for key, each in pairs)]
         elif value is True:
             words.append(flag)
         elif value:

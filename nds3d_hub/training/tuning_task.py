@@ -1,0 +1,35 @@
+"""How a parent's weights are moved: gently, but for the layer that names the classes."""
+
+from typing import Any
+
+from torch import nn
+from torch.optim import Optimizer
+
+from nds3d_hub.training.adapt import class_axes
+from nds3d_hub.training.muon import Muon
+from nds3d_hub.training.task import TrainingTask
+
+# A new class, or one that the city draws otherwise, must move whole points of score in a short run.
+LAST_LAYER_RATE = 0.03
+
+
+class TuningTask(TrainingTask):
+    """Keeps the parent's batch statistics: those of a few crops round labels would undo its map."""
+
+    def _optimiser(self) -> Optimizer:
+        axes = class_axes(self.model)
+        weights = {name: x for name, x in self.model.named_parameters() if x.requires_grad}
+        groups: list[dict[str, Any]] = [
+            {"params": [x for n, x in weights.items() if n not in axes]}
+        ]
+        for name in sorted(axes.keys() & weights.keys()):
+            inputs = weights[name].numel() // weights[name].shape[axes[name]]
+            rate = LAST_LAYER_RATE / inputs**0.5
+            groups.append({"params": [weights[name]], "lr": rate, "adam": True})
+        return Muon(groups, self.settings.learning_rate, self.settings.weight_decay)
+
+    def on_train_start(self) -> None:
+        super().on_train_start()
+        for module in self.model.modules():
+            if isinstance(module, nn.BatchNorm2d | nn.Dropout | nn.Dropout2d):
+                module.eval()

@@ -1,0 +1,150 @@
+"""What a fine-tuning teaches and holds out, on labels whose faults are known by construction."""
+
+import builders
+import geopandas as gpd
+import numpy as np
+import pytest
+import shapely
+import torch
+from builders import CLASSES, LITE, ORIGIN, UTM, houses, write
+from scipy import ndimage
+
+import nds3d_hub
+from nds3d_hub.datasets import City
+from nds3d_hub.training.finetuning import FineTuning
+from nds3d_hub.training.holdout import HIDDEN, TuningGround
+from nds3d_hub.training.label_fit import measure_fit
+from nds3d_hub.training.targets import FootprintRules
+
+pytestmark = pytest.mark.usefixtures("small_batches")
+
+
+def taught(parent, city, keep_classes=True):
+    """The class that each pixel is taught as, or -1, and the run."""
+    run = FineTuning(parent, city, False, keep_classes, 0, "cpu")
+    sample = run.ground.read_all(0, run.view.scenes[0].grid.box)
+    target = run._target(sample["mask"][None], sample["image"][None])
+    return target.probabilities[0].argmax(-1).where(target.weights[0] > 0, -1).numpy(), run
+
+
+@pytest.mark.parametrize("kind", ["polygons", "mask"])
+def test_houses_without_a_label_stay_houses(kind, lite, clean, town, tmp_path):
+    numbers, _ = ndimage.label(town.labels == 1)
+    mask = write(tmp_path / "mask.tif", (numbers % 3 == 1).astype(np.uint8))
+    city = City(clean.image, mask if kind == "mask" else houses(town)[::3], ndsm=clean.ndsm)
+    classes, run = taught(lite, city)
+    assert not run.complete
+    for number in range(4):
+        assert (classes[town.labels == number] == number).mean() > 0.9
+
+
+def test_complete_footprints_overrule_the_parent(lite, clean, town, caplog):
+    some = houses(town)[::3]
+    classes, run = taught(lite, City(clean.image, some, ndsm=clean.ndsm, labelled_area="all"))
+    assert (classes == 1).sum() == round(some.area.sum() / 0.27**2)
+    assert (classes[town.labels == 3] == 3).mean() > 0.9
+    assert run.complete and "have a footprint" in caplog.text
+
+
+def test_a_register_that_lies_off_teaches_no_edge(lite, clean, town):
+    assert taught(lite, City(clean.image, houses(town), ndsm=clean.ndsm))[1].fit.offset_m == 0
+    moved = houses(town).translate(1.1, 1.1)
+    classes, run = taught(lite, City(clean.image, moved, ndsm=clean.ndsm, labelled_area="all"))
+    assert run.fit.offset_m == pytest.approx(1.55, abs=0.3)
+    roofs = town.labels == 1
+    assert ((classes == 1) & roofs).sum() / ((classes == 1) | roofs).sum() > 0.9
+
+
+def test_each_footprint_may_lie_off_in_its_own_direction():
+    roofs, marked = np.zeros((2, 4, 100, 100))
+    for window, (down, right) in enumerate([(5, 0), (0, -5), (-3, 4), (4, 3)]):
+        roofs[window, 30:60, 30:70] = 1
+        marked[window] = np.roll(roofs[window], (down, right), (0, 1))
+    assert measure_fit(marked > 0, roofs, 0.3).offset_m == pytest.approx(1.5, abs=0.1)
+
+
+def test_beside_a_footprint_a_thin_strip_is_no_roof_but_a_neighbour_is():
+    mask, answer = torch.full((1, 100, 100), 255), torch.zeros(1, 100, 100, 2)
+    mask[0, 30:60, 30:60] = 1
+    answer[0, 28:62, 28:90, 1] = 1
+    odds = FootprintRules(1, 0.3, 0, 0.5).odds_without_footprint(mask, answer)[0]
+    assert odds[45, 29] == odds[28, 45] == 0
+    assert odds[45, 61] == odds[45, 80] > 0.3
+
+
+def test_samples_add_a_class_and_keep_the_others(lite, clean, town, tmp_path):
+    corners = np.argwhere(ndimage.minimum_filter(town.labels == 2, 9))[::1500]
+    squares = [shapely.Point(ORIGIN @ (x, y)).buffer(1, cap_style="square") for y, x in corners]
+    names = ["meadow", "low vegetation"] * len(squares)
+    samples = gpd.GeoDataFrame({"class": names[: len(squares)]}, geometry=squares, crs=UTM)
+    files = {"image": clean.image, "ndsm": clean.ndsm}
+    tuned = nds3d_hub.finetune(lite, **files, labels=samples, out=tmp_path / "m", steps=1)
+    assert tuned.spec.classes == (*CLASSES, "meadow")
+    assert len(set(tuned.spec.class_colours)) == 7
+    assert tuned.spec.scores[0].overall_accuracy is None
+    maps = [
+        nds3d_hub.predict(m, **files, out=tmp_path / f"{n}.tif")
+        for n, m in enumerate((lite, tuned))
+    ]
+    assert (builders.read(maps[0]) == builders.read(maps[1])).mean() > 0.99
+
+
+def test_only_the_labels_classes_start_from_the_parents_map(nds3d, lite, clean, town, tmp_path):
+    houses(town).to_file(tmp_path / "a.gpkg")
+    files = "--image", clean.image, "--ndsm", clean.ndsm, "--labels", tmp_path / "a.gpkg"
+    nds3d("finetune", LITE, *files, "--out", tmp_path / "m", "--steps", 1, "--no-keep-classes")
+    tuned = nds3d_hub.load(tmp_path / "m")
+    assert tuned.spec.classes == ("background", "building")
+    assert "--no-keep-classes" in tuned.spec.provenance.command
+    image = City(clean.image, houses(town), ndsm=clean.ndsm, like=lite)[0]["image"][None]
+    old, new = (model(image).argmax(dim=1) == 1 for model in (lite, tuned))
+    assert (old & new).sum() / (old | new).sum() > 0.95
+
+
+def test_labels_correct_the_parent(clean, town, tmp_path):
+    """Here lawns count as clutter, which the parent cannot know."""
+    labels = np.where(town.labels == 2, 5, town.labels)
+    city = City(clean.image, write(tmp_path / "l.tif", labels), ndsm=clean.ndsm, classes=CLASSES)
+    spec = nds3d_hub.finetune(LITE, city, out=tmp_path / "m", steps=20).spec
+    before, after = spec.provenance.parents[-1].score, spec.scores[0]
+    assert after.classes["clutter"].iou > 0.5 > before.classes["clutter"].iou
+    assert after.overall_accuracy > before.overall_accuracy + 0.1
+
+
+def test_held_out_labels_lie_apart_and_reach_no_crop(clean, town, tmp_path):
+    city = City(clean.image, write(tmp_path / "l.tif", town.labels), classes=CLASSES[:5])
+    ground, whole = TuningGround(city).hold_out(64, 10**6, seed=0), city.scenes[0].grid.box
+    held = np.zeros(town.labels.shape, bool)
+    for block in ground.held_out[0]:
+        held[block.within(whole)] = True
+    assert 0.05 < held.mean() < 0.25
+    seen = ground.read(0, whole)["mask"].numpy()
+    assert ndimage.distance_transform_cdt(~held)[seen != HIDDEN].min() == 33
+    np.testing.assert_array_equal(seen[seen != HIDDEN], town.labels[seen != HIDDEN])
+    np.testing.assert_array_equal(ground.class_counts, np.bincount(seen[seen != HIDDEN]))
+
+
+def test_footprints_teach_the_wall_between_houses_and_leave_the_others(clean, tmp_path):
+    options = {"bands": builders.IRRG, "height": "ndsm", "gsd": 0.27, "classes": CLASSES}
+    parent = nds3d_hub.create_model("dino-unet", **options, heads=["walls"], pretrained=False)
+    corners = [(x, y) for x in (20, 50, 200, 230) for y in (20, 110, 200)]
+    terraces = [shapely.box(*ORIGIN @ (x, y), *ORIGIN @ (x + 30, y + 30)) for x, y in corners]
+    run = FineTuning(
+        parent,
+        City(clean.image, gpd.GeoSeries(terraces, crs=UTM), ndsm=clean.ndsm),
+        False,
+        True,
+        0,
+        "cpu",
+    )
+    sample = run.ground.read_all(0, run.view.scenes[0].grid.box)
+    batch = {key: value[None] for key, value in sample.items()}
+    logits = torch.zeros(1, 1, 256, 288, requires_grad=True)
+    scores = torch.zeros(1, 6, 256, 288)
+    scores[0, 1, 70:90, 130:150] = 20  # A roof without a footprint.
+    target = run.objective.target(batch["mask"], batch["image"], scores)
+    answers = {"walls": torch.zeros_like(logits)}
+    run.objective._wall_error(logits, batch, answers, target, target.is_open).backward()
+    pull = -logits.grad[0, 0]
+    assert pull[35, 49] > 0 and pull[35, 50] > 0 > pull[35, 35]
+    assert pull[80, 140] == 0

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from nds3d_hub.geo.grid import Box, Flags, Floats, Grid
+from nds3d_hub.vectors.grouping import components, groups
 from nds3d_hub.vectors.houses import MIN_AREA_M2, Block
-from nds3d_hub.vectors.pixels import components, groups
 
 # No model sees finer than this, so of a finer map only every so many pixels are traced.
 FINEST_M = 0.2

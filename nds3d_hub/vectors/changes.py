@@ -11,16 +11,20 @@ import shapely
 from numpy.typing import NDArray
 
 from nds3d_hub.geo.grid import Flags
-from nds3d_hub.vectors.pixels import Indices, Reals, Shapes, groups
+from nds3d_hub.vectors.grouping import components, groups, likest
+from nds3d_hub.vectors.pixels import Indices, Reals, Shapes
 
 # A difference that is narrower comes of eaves, leaning walls, or a register that lies off.
 MIN_WIDTH_M = 2.2
+# A map often roofs over the passage between two houses, so a part of a roof must be wider.
+PART_WIDTH_M = 2.8
 # A smaller building is too often missed or imagined to raise an alarm.
 MIN_BUILDING_M2 = 12.0
 # A house has changed by this share of its area, but by at least the first and surely by the second.
 CHANGE_SHARE, CHANGE_M2 = 0.2, (15.0, 100.0)
 # A house is gone if under the first share of it has a roof, and over the second is open ground.
 GONE_ROOF_SHARE, GONE_OPEN_SHARE = 0.3, 0.4
+GRAZING_SHARE = 0.15
 # What is built onto one house extends it up to so many times its area. In a row, a part of the
 # house's own size is rather the next house.
 EXTENSION_ALONE, EXTENSION_IN_ROW = 1.5, 0.5
@@ -46,14 +50,15 @@ class Additions(NamedTuple):
 
 def additions(roofs: Shapes, footprints: Shapes) -> Additions:
     bare = _without(roofs, footprints)
-    parts, roof = shapely.get_parts(_solid(bare), return_index=True)
-    large = shapely.area(parts) >= MIN_BUILDING_M2
-    parts, roof = parts[large], roof[large]
     # A roof that only grazes a footprint is new as a whole.
-    whole = (shapely.area(bare) > (1 - GONE_ROOF_SHARE / 2) * shapely.area(roofs))[roof]
-    kept = ~whole | (np.diff(roof, prepend=-1) > 0)
-    parts, roof = np.where(whole, roofs[roof], parts)[kept], roof[kept]
-    return Additions(parts, roof, _hosts(parts, roofs[roof], footprints))
+    alone = np.flatnonzero(shapely.area(bare) > (1 - GRAZING_SHARE) * shapely.area(roofs))
+    whole = alone[shapely.area(_solid(bare[alone])) >= MIN_BUILDING_M2]
+    # Of the others, a missing house may be shared out among several.
+    parts = shapely.get_parts(_solid(_dissolved(np.delete(bare, whole)), PART_WIDTH_M))
+    parts = parts[shapely.area(parts) >= CHANGE_M2[0]]
+    roof = likest(parts, roofs)
+    hosts = np.r_[np.full(len(whole), -1), _hosts(parts, roofs[roof], footprints)]
+    return Additions(np.r_[roofs[whole], parts], np.r_[whole, roof], hosts)
 
 
 def judge(footprints: Shapes, roofs: Shapes, added_m2: Reals, sight: Sight) -> dict[str, Any]:
@@ -99,11 +104,19 @@ def _without(shapes: Shapes, others: Shapes) -> Shapes:
     return np.asarray(shapely.difference(shapes, covers))
 
 
-def _solid(shapes: Shapes) -> Shapes:
-    """Without the strips that are narrower than ``MIN_WIDTH_M``."""
-    cores = shapely.buffer(shapes, -MIN_WIDTH_M / 2, join_style="mitre")
+def _dissolved(shapes: Shapes) -> Shapes:
+    shapes = shapes[~shapely.is_empty(shapes)]
+    blocks = components(shapely.STRtree(shapes).query(shapes, "intersects"), len(shapes))
+    several = np.flatnonzero(np.bincount(blocks)[blocks] > 1)
+    unions = [shapely.union_all(shapes[several[each]]) for each in groups(blocks[several, None])]
+    return np.asarray(np.r_[np.delete(shapes, several), np.array(unions, object)])
+
+
+def _solid(shapes: Shapes, width_m: float = MIN_WIDTH_M) -> Shapes:
+    """Without the strips that are narrower than ``width_m``."""
+    cores = shapely.buffer(shapes, -width_m / 2, join_style="mitre")
     # A little short, so that the overlay is left with areas and no lines.
-    grown = shapely.buffer(cores, MIN_WIDTH_M / 2 - 0.001, join_style="mitre")
+    grown = shapely.buffer(cores, width_m / 2 - 0.001, join_style="mitre")
     return np.asarray(shapely.buffer(shapely.intersection(grown, shapes), 0))
 
 
@@ -113,13 +126,16 @@ def _hosts(parts: Shapes, roofs: Shapes, footprints: Shapes) -> Indices:
     rims = shapely.buffer(parts, reach_m, join_style="mitre")
     part, host = tree.query(rims, "intersects")
     contact_m = shapely.area(shapely.intersection(rims[part], footprints[host])) / reach_m
+    part, host = part[contact_m > MIN_WIDTH_M], host[contact_m > MIN_WIDTH_M]
     shared = shapely.area(shapely.intersection(roofs[part], footprints[host]))
-    joined = (contact_m > MIN_WIDTH_M) & (shared > GONE_ROOF_SHARE * shapely.area(footprints[host]))
+    joined = (np.bincount(part)[part] == 1) & (
+        shared > GONE_ROOF_SHARE * shapely.area(footprints[host])
+    )
     part, host = part[joined], host[joined]
     own, other = tree.query(footprints[host], "dwithin", reach_m)
     in_row = np.bincount(own, ~shapely.equals(footprints[host][own], footprints[other]), len(host))
     limit_m2 = np.where(in_row, EXTENSION_IN_ROW, EXTENSION_ALONE) * shapely.area(footprints[host])
-    extends = (np.bincount(part)[part] == 1) & (shapely.area(parts[part]) < limit_m2)
+    extends = shapely.area(parts[part]) < limit_m2
     hosts = np.full(len(parts), -1)
     hosts[part[extends]] = host[extends]
     return hosts

@@ -20,7 +20,8 @@ from nds3d_hub.geo.survey import MAX_TILED_SIDE_PX, check_size, covered_cells
 from nds3d_hub.progress import progress
 from nds3d_hub.spec import NO_DATA
 from nds3d_hub.vectors.coverage import class_pixels
-from nds3d_hub.vectors.pixels import Reals, Shapes, groups, in_pixels
+from nds3d_hub.vectors.grouping import groups
+from nds3d_hub.vectors.pixels import Reals, Shapes, in_pixels
 
 CELL_PX = 1024
 MAX_CLASSES = 255

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nds3d_hub.geo.grid import Box
-from nds3d_hub.vectors.pixels import Edges, Indices, Reals, Shapes, edges, groups, ranges
+from nds3d_hub.vectors.grouping import groups
+from nds3d_hub.vectors.pixels import Edges, Indices, Reals, Shapes, edges, ranges
 
 # Of outline at a time, which bounds the memory however many polygons lie on one another.
 BATCH_PX = 2**20

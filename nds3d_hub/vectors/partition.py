@@ -7,8 +7,9 @@ import shapely
 from scipy import spatial
 
 from nds3d_hub.geo.grid import Flags
+from nds3d_hub.vectors.grouping import components, groups, likest
 from nds3d_hub.vectors.houses import MIN_AREA_M2
-from nds3d_hub.vectors.pixels import Indices, Shapes, components, groups
+from nds3d_hub.vectors.pixels import Indices, Shapes
 from nds3d_hub.vectors.walls import Points
 
 # A party wall that ends in no corner goes on so far, to reach the outline or the next party wall.
@@ -38,14 +39,14 @@ def partition(outline: shapely.Geometry, cuts: list[Cut], seeds: Shapes, snap_m:
     # Straightened walls may miss one another at a junction, and leave two seeds in one face. The
     # traced walls meet: first those between such seeds are added, and then all round them.
     for concerned in (all, any):
-        homes = _owners(seeds, faces)
+        homes = likest(seeds, faces)
         leaky = np.bincount(homes, shapely.area(seeds) >= MIN_AREA_M2)[homes] > 1
         if not leaky.any():
             break
         traced = (cut.traced for cut in cuts if concerned(leaky[[cut.first, cut.second]]))
         lines += [_reaching(shapely.get_coordinates(each) @ (1, 1j), corners, 0) for each in traced]
         faces = _faces(outline, lines)
-    houses = _joined(faces, _owners(faces, seeds))
+    houses = _joined(faces, likest(faces, seeds))
     if (small := shapely.area(houses) < MIN_AREA_M2).any():
         houses = _joined(houses, _hosts(houses, small))
     # The overshoots have left points in the middle of straight walls.
@@ -94,16 +95,6 @@ def _reaching(cut: Points, tree: spatial.KDTree, snap_m: float) -> shapely.LineS
         else:
             cut[end] += OVERSHOOT_M * heading
     return shapely.linestrings(cut.real, cut.imag)
-
-
-def _owners(faces: Shapes, seeds: Shapes) -> Indices:
-    """For each face, the place of the seed that it shares most with."""
-    tree = shapely.STRtree(seeds)
-    owners = tree.nearest(shapely.point_on_surface(faces))
-    face, seed = tree.query(faces, "intersects")
-    order = shapely.area(shapely.intersection(faces[face], seeds[seed])).argsort(kind="stable")
-    owners[face[order]] = seed[order]
-    return np.asarray(owners)
 
 
 def _hosts(houses: Shapes, small: Flags) -> Indices:

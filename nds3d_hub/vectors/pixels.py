@@ -1,12 +1,10 @@
 """Which pixels lie under which polygons, for many polygons at once. They may overlap."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
-from scipy import sparse
 
 from nds3d_hub.geo.grid import Box, Grid, moved
 
@@ -59,17 +57,3 @@ def centres_inside(shapes: Shapes, box: Box) -> tuple[Indices, Indices, Indices]
     enter, leave = order[::2], order[1::2]
     run, columns = ranges(crossings[enter], crossings[leave])
     return owner[edge[enter]][run], rows[enter][run], columns
-
-
-def groups(keys: NDArray[np.generic]) -> Iterator[Indices]:
-    """The places of equal rows of ``keys``, in the order of the rows' values."""
-    if len(keys):
-        order = np.lexsort(keys.T[::-1])
-        changes = (keys[order][1:] != keys[order][:-1]).any(axis=1)
-        yield from np.split(order, np.flatnonzero(changes) + 1)
-
-
-def components(pairs: Indices, count: int) -> Indices:
-    """A number for each of ``count`` things, the same for those that the two rows link."""
-    links = sparse.coo_array((np.ones(pairs.shape[1], bool), tuple(pairs)), (count, count))
-    return np.asarray(sparse.csgraph.connected_components(links, directed=False)[1], np.intp)

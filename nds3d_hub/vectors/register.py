@@ -8,7 +8,8 @@ import shapely
 from scipy import spatial
 
 from nds3d_hub.geo.grid import Flags
-from nds3d_hub.vectors.pixels import Indices, Reals, Shapes, components
+from nds3d_hub.vectors.grouping import components
+from nds3d_hub.vectors.pixels import Indices, Reals, Shapes
 
 MAX_SHIFT_M = 3.0
 SHIFT_SAMPLE = 300

@@ -11,7 +11,8 @@ from affine import Affine
 from nds3d_hub.geo.grid import Box, Floats, Grid
 from nds3d_hub.geo.heights import Heights
 from nds3d_hub.progress import progress
-from nds3d_hub.vectors.pixels import Indices, Reals, Shapes, centres_inside, groups, in_pixels
+from nds3d_hub.vectors.grouping import groups
+from nds3d_hub.vectors.pixels import Indices, Reals, Shapes, centres_inside, in_pixels
 
 COLUMNS = ("area_m2", "height_median_m", "height_top_m", "ground_m", "volume_m3")
 # The highest pixel is often a chimney, a mast or a branch.

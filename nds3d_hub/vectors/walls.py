@@ -20,7 +20,8 @@ SLANT_PRICE_M3 = 4.0
 PRICED_PIXEL_M = 0.4
 # A smaller step in a long wall is the mask's wobble.
 MIN_STEP_M = 0.8
-STAIR_SHARE = 0.2
+# Stairs become a slanted wall that has under this share of their misfit.
+STAIR_SHARE = 0.15
 # How many possible corners a wall may pass. Longer walls are joined afterwards.
 MAX_SPAN = 64
 

@@ -196,6 +196,7 @@ COMMANDS = {
     "predict": "predict {model} --image {image} --ndsm {vrt} --out c.tif --report {lost}.html",
     "ndsm": "ndsm --dsm {vrt} --out {lost}.tif",
     "evaluate": "evaluate {model} {city} --report {lost}.html",
+    "finetune": "finetune {model} {city} --steps 1 --out tuned --report {lost}.html",
     "compare": "compare h.gpkg --register h.gpkg --classes {vrt} --out {lost}.csv",
     "measure": "measure h.gpkg --ndsm {vrt} --out {lost}.csv",
     "zonal": "zonal {vrt} --zones h.gpkg --out z.csv --report {lost}.html",

@@ -33,6 +33,7 @@ nav:
       - mapping.md
       - inputs.md
       - buildings.md
+      - labels.md
       - finetuning.md
       - torchgeo.md
       - sharing.md

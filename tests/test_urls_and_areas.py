@@ -190,6 +190,10 @@ def test_fine_tuning_on_urls_in_an_area(server, clean, town, lite, small_batches
     ):
         mask = City(labels=labels, **files)[0]["mask"]
         np.testing.assert_array_equal(mask, town.labels[:, 32:] == 1)
+    files["image"] = Path(files["image"])
+    nds3d_hub.finetune(lite, labels=labels, **files, steps=1, out=tmp_path / "tuned")
+    for path in (tmp_path / "tuned").iterdir():
+        assert not any(secret.encode() in path.read_bytes() for secret in (SECRET, server.host))
 
 
 @pytest.mark.parametrize(

@@ -19,11 +19,9 @@ from nds3d_hub.errors import InputError, OutputError
 from nds3d_hub.geo.georeferencing import PIXEL_COORDINATES, georeferencing, grid_of
 from nds3d_hub.geo.grid import Box, Flags, Floats, Grid
 from nds3d_hub.geo.handles import Handles
-from nds3d_hub.geo.locations import Location, Source
+from nds3d_hub.geo.locations import Location
 from nds3d_hub.geo.opening import GDAL_ERRORS, opened, reading
 from nds3d_hub.outputs import PathLike
-
-__all__ = ["Copy", "RasterFile", "Source", "describe", "read_through", "tiled_copy"]
 
 # Wider strips outgrow GDAL's cache, and every window would decode them anew.
 MAX_STRIP_BYTES = 24_000

@@ -35,6 +35,9 @@ CELL_WEIGHT = 0.5
 # A terrace is as low as the lowest of some square of this side that holds it, which no house is.
 TERRACE_PX, TERRACE_M, TERRACE_BEND, HIGHEST_TERRACE_M = 15, 0.2, 3, 4
 DETAIL_PX = 1.5
+# Image matching smears a wall so far.
+WALL_PX = 3
+MAX_COURTYARD_CELLS = 8000
 TERRAIN_TENSION, LEVEL_TENSION = 0.002, 0.02
 SOLVER_STEPS = 10
 # In heights above ground, nothing further from 0 than this is ground.
@@ -66,11 +69,13 @@ def estimate_terrain(surface: Floats) -> Floats:
     roofs = find_roofs(surface, shape.slopes, plateaus=True)
     if (roofs | np.isnan(surface)).all():
         roofs[:] = False
-    patches = _patches(shape.even & ~roofs, shape.bend)
     surface[roofs] = np.nan
+    near_roofs = ndimage.maximum_filter(roofs, 2 * WALL_PX + 1)
+    patches = _patches(shape.even & ~roofs & ~_enclosed(surface, near_roofs), shape.bend)
     terrain, ground = _fit_to_ground(surface, patches)
     above = surface - terrain
-    ground |= _terraces(surface, shape.bend) & (above < HIGHEST_TERRACE_M) & (above > -PIT_M)
+    terraces = _terraces(surface, shape.bend) & ~near_roofs
+    ground |= terraces & (above < HIGHEST_TERRACE_M) & (above > -PIT_M)
     return np.asarray(terrain + _detail(above, ground) + base_m)
 
 
@@ -102,6 +107,15 @@ def interpolate(metres: Floats) -> Floats:
         misfit = metres - enlarged(plane + spline, metres.shape, NODE_PX)
         spline = _refitted(spline, misfit, ~np.isnan(metres))
     return enlarged(plane + spline, metres.shape, NODE_PX)
+
+
+def _enclosed(surface: Floats, near_roofs: Flags) -> Flags:
+    """What roofs cut off from the rest: a courtyard, or a lower roof. Its height must tell."""
+    numbers, count = ndimage.label(~np.isnan(surface))
+    sizes = np.bincount(numbers.ravel())
+    small = sizes < min(MAX_COURTYARD_CELLS, sizes[1:].max() / 4)
+    beside_a_roof = np.bincount(numbers[near_roofs], minlength=count + 1) > 0
+    return np.asarray((small & beside_a_roof)[numbers])
 
 
 def _patches(even: Flags, bend: Floats) -> _Patches:

@@ -1,6 +1,7 @@
 """Class names as people write them, and how the classes of labels and of a model correspond."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 BACKGROUND, BUILDING = "background", "building"
@@ -34,7 +35,9 @@ _SYNONYMS = {
 
 def tidy(name: object) -> str:
     """One spelling for ``Low_Vegetation``, `` low  vegetation`` and ``LowVegetation``."""
-    words = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])|[_-]", " ", str(name))
+    words = re.sub(
+        r"(?<=[a-z]{2})(?=[A-Z][a-z])|[_-]", " ", unicodedata.normalize("NFKC", str(name))
+    )
     return " ".join(words.lower().split())
 
 

@@ -1,5 +1,6 @@
 """Labels whose meaning is easy to get wrong, on a generated town."""
 
+import json
 import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -51,6 +52,14 @@ def test_further_formats(name, city, town, tmp_path):
     before = sorted(tmp_path.rglob("*"))
     marks_the_roofs(city(path), town)
     assert sorted(tmp_path.rglob("*")) == before
+
+
+def test_geojson_lines_with_their_keys_in_any_order(city, tmp_path):
+    names = ["for\u00eat", "fore\u0302t", "pr\u00e9", "pr\u00e9"]
+    features = squares(4, label=names).to_crs(4326).__geo_interface__["features"]
+    lines = [json.dumps(dict(reversed(each.items()))) for each in features]
+    (tmp_path / "a.jsonl").write_text("\n".join(lines))
+    assert named(city(tmp_path / "a.jsonl"))[5, 5:48:12].tolist() == [names[0]] * 2 + names[2:]
 
 
 def test_gml_downloads_no_schema(city, town, tmp_path):

@@ -153,6 +153,8 @@ def _read(
                 f"{name} has class names that are not ASCII, and no .cpg file that says how they "
                 "are encoded. Put one beside the .shp, with UTF-8 or 1252 in it."
             )
+        if passed := len(frame) - len(table):
+            how += f"; {passed:,} rows without a polygon are passed over"
         kept = np.isin(rows, classes.index)
         found.append(Drawn(shapes[kept], classes.loc[rows[kept]], name, how))
     return found

@@ -29,6 +29,7 @@ _FORMATS = {".gpkg", ".shp", ".fgb", ".gdb", ".sqlite", ".tab", ".mif", ".kml", 
 _FORMATS |= {".geojson", ".geojsonl", ".geojsons", ".geojsonseq", ".topojson", ".osm", ".pbf"}
 # Vectors when a user names them. In a folder or an archive they are more often metadata.
 _NAMED_ONLY = {".json", ".jsonl", ".ndjson", ".xml"}
+_LINES = (".geojsonl", ".geojsons", ".geojsonseq", ".jsonl", ".ndjson")
 # These need a driver that GDAL may lack, or do not say which of their lines are polygons.
 _TO_CONVERT = {".dxf", ".dwg", ".dgn", ".csv", ".xlsx", ".feather", ".arrow", ".qgs", ".qgz"}
 _SHAPEFILE_PARTS = {".dbf", ".shx", ".prj", ".cpg"}
@@ -54,8 +55,9 @@ def _reading(path: Path) -> Iterator[None]:
             warnings.simplefilter("ignore")  # GDAL's remarks on the geometries that we repair.
             yield
     except failures as error:
+        cause = str(error).partition("; It might")[0].rstrip(".")
         raise InputError(
-            f"{path} cannot be read as polygons: {str(error).partition('; It might')[0]}. If a GIS "
+            f"{path} cannot be read as polygons: {cause}. If a GIS "
             "opens it, save it from there as a GeoPackage."
         ) from error
 
@@ -161,6 +163,9 @@ def is_vector(source: object) -> bool:
 
 
 def _file_layers(path: Path, address: str, lacks_cpg: bool) -> list[VectorLayer]:
+    if address.lower().endswith(_LINES):
+        # Left to guess, GDAL may take the first line for the whole file.
+        address = f"GeoJSONSeq:{address}"
     if options := _open_options(address):
         # list_layers takes no options, so it is asked for one layer after the other.
         kinds = []

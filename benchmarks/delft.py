@@ -33,17 +33,19 @@ def points_of(number: int) -> Any:
     )
 
 
-def measure(register: gpd.GeoDataFrame) -> None:
+def measure(register: gpd.GeoDataFrame, folder: Path) -> None:
     """Against the roof's points, each above the mean of the ground points nearest to it."""
     roofs, ground = points_of(6), points_of(2)
     above = roofs[:, 2] - ground[KDTree(ground[:, :2]).query(roofs[:, :2], 8)[1], 2].mean(axis=1)
-    houses = nds3d_hub.measure(register[register.area > LARGE_M2], **HEIGHTS)
+    houses = register[register.area > LARGE_M2]
+    ndsm = nds3d_hub.write_ndsm(**HEIGHTS, out=folder / "ndsm.tif")
     true = [np.median(above[shapely.contains_xy(each, *roofs.T[:2])]) for each in houses.geometry]
-    errors = houses["height_median_m"] - true
-    print(
-        f"measure: {(errors.abs() <= 0.3).sum()} of {len(houses)} houses within 0.3 m, "
-        f"median error {errors.median():+.2f} m\n"
-    )
+    for source, heights in {"the points": HEIGHTS, "their nDSM": {"ndsm": ndsm}}.items():
+        errors = nds3d_hub.measure(houses, **heights)["height_median_m"] - true
+        print(
+            f"measure from {source}: {(errors.abs() <= 0.3).sum()} of {len(houses)} houses within "
+            f"0.3 m, median error {errors.median():+.2f} m\n"
+        )
 
 
 def invented(register: gpd.GeoDataFrame, rng: np.random.Generator, roofs: Any) -> list[Any]:
@@ -100,8 +102,8 @@ def compare(register: gpd.GeoDataFrame, model: str, folder: Path) -> None:
 
 def main(model: str = DEFAULT_MODEL) -> None:
     register = gpd.read_file(DELFT / "footprints.sqlite")
-    measure(register)
     with tempfile.TemporaryDirectory() as folder:
+        measure(register, Path(folder))
         compare(register, model, Path(folder))
 
 

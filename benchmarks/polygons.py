@@ -81,7 +81,7 @@ def outlines() -> None:
         for box in scene.grid.box.tiles(1024):
             classes, sure = file.read(1, window=box.ranges), np.ones(box.shape, "f4")
             layer.add(Piece(box, classes, sure, sure[None], {}, box.top))
-    write_layer(layer.finish(scene.heights), "buildings", *[Path("outlines.gpkg")] * 2)
+    write_layer(layer.finish(scene), "buildings", *[Path("outlines.gpkg")] * 2)
 
 
 def rasterstats() -> None:

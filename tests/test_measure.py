@@ -6,6 +6,7 @@ from pathlib import Path
 import builders
 import geopandas as gpd
 import jsonschema
+import laspy
 import numpy as np
 import pandas as pd
 import plans
@@ -85,6 +86,23 @@ def test_an_ndsm_gives_no_ground_and_no_height_is_refused(tmp_path, nds3d):
     assert found.ground_m.isna().all()
     with pytest.raises(InputError, match="Give a height"):
         nds3d_hub.measure(footprints)
+
+
+@pytest.mark.parametrize(("roof_class", "shaded_m"), [(6, 4), (1, 11)])
+def test_a_clouds_building_points_leave_out_the_tree_over_a_roof(roof_class, shaded_m, tmp_path):
+    shaded, beside, gone = box(10, 10, 20, 20), box(25, 10, 36, 20), box(35, 10, 45, 20)
+    x, y = np.random.default_rng(0).random((2, 20_000)) * [[55], [30]]
+    on_roof = shapely.contains_xy(shaded | beside, x, y)
+    in_crown = shapely.contains_xy(shaded.buffer(2), x, y) & (np.arange(len(x)) % 3 > 0)
+    cloud = laspy.create(point_format=6)
+    cloud.x, cloud.y = x + plans.EAST, y + plans.NORTH
+    cloud.z = 50 + np.select([in_crown, on_roof], [11, 4])
+    cloud.classification = np.select([in_crown, on_roof], [5, roof_class], 2).astype("uint8")
+    cloud.write(tmp_path / "a.las")
+    footprints = plans.layer([shaded, beside, gone])
+    found = nds3d_hub.measure(footprints, dsm=tmp_path / "a.las", crs=builders.UTM)
+    np.testing.assert_allclose(found.height_median_m, [shaded_m, 4, 0], atol=0.05)
+    np.testing.assert_allclose(found.ground_m, 50, atol=0.05)
 
 
 def volume_of(solid, vertices):

@@ -14,11 +14,12 @@ from nds3d_hub.geo.handles import Handles
 from nds3d_hub.geo.locations import Location
 from nds3d_hub.geo.points import POINT_SUFFIXES, grid_points
 
+_LAYERS = ("dsm", "dtm", "roofs")
 _INDEX = "tiles.json"
 
 
 class CloudRasters(NamedTuple):
-    """The tiles of ``dsm``, and of ``dtm`` if there is a ground class, and what was read."""
+    """The tiles of ``dsm``, of ``dtm`` and ``roofs`` if it has such points, and what was read."""
 
     layers: dict[str, list[RasterFile]]
     reading: tuple[tuple[str, str], ...]
@@ -64,15 +65,17 @@ def cloud_rasters(
             copy = Copy(key, write, name)
             return replace(describe(folder / name), path=location, handles=handles, copy=copy)
 
-        layers = {role: list(map(tile, index[role])) for role in ("dsm", "dtm") if index[role]}
+        layers = {role: list(map(tile, index[role])) for role in _LAYERS if index[role]}
     return CloudRasters(layers, tuple((what, words) for what, words in index["reading"]))
 
 
 def _write_tiles(paths: list[Path], folder: Path, **options: Any) -> None:
     gridded = grid_points(paths, folder, **options)
     index = {
-        "dsm": [str(path.relative_to(folder)) for path in gridded.dsm],
-        "dtm": [str(path.relative_to(folder)) for path in gridded.dtm],
+        **{
+            role: [str(path.relative_to(folder)) for path in getattr(gridded, role)]
+            for role in _LAYERS
+        },
         "reading": gridded.reading,
     }
     (folder / _INDEX).write_text(json.dumps(index), encoding="utf-8")

@@ -181,6 +181,14 @@ class Sources:
             )
         return self._channels[inputs, used]
 
+    @cached_property
+    def roof_points(self) -> Layer | None:
+        """The elevation of a cloud's building points, with NaN in every cell that has none."""
+        if not self._gridded or "roofs" not in self._gridded.layers:
+            return None
+        bands = [(file, 0) for file in self._gridded.layers["roofs"]]
+        return open_heights({"dsm": bands}, self.height_unit)["dsm"]
+
     def cloud_reading(self) -> tuple[tuple[str, str], ...]:
         return self._gridded.reading if self._gridded else ()
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from nds3d_hub.classes import BUILDING, number_of
 from nds3d_hub.errors import InputError
-from nds3d_hub.geo.heights import Heights
+from nds3d_hub.geo.scene import Scene
 from nds3d_hub.inference.output import Output
 from nds3d_hub.inference.pieces import Piece
 from nds3d_hub.outputs import PathLike
@@ -55,13 +55,14 @@ class Buildings(Output):
         parcels = self.parcels.on(run.grid, run.scene.lead.name) if self.parcels else None
         self.layer = BuildingLayer(run.grid, number, run.scene, parcels)
 
-    def _above_ground(self) -> Heights | None:
+    def _above_ground(self) -> Scene | None:
         """Buildings get their heights also from a model that does not use them."""
         scene = self.run.scene
-        if scene.inputs.height == "ndsm" or not scene.sources.has_height:
-            return scene.heights
-        alone = Inputs(bands=(), height="ndsm")
-        return scene.sources.scene(alone).heights
+        if not scene.sources.has_height:
+            return None
+        if scene.inputs.height == "ndsm":
+            return scene
+        return scene.sources.scene(Inputs(bands=(), height="ndsm"))
 
     def add(self, piece: Piece) -> None:
         self.layer.add(piece)

@@ -6,7 +6,6 @@ import shapely
 from shapely.affinity import affine_transform
 
 from nds3d_hub.geo.grid import Box, Grid
-from nds3d_hub.geo.heights import Heights
 from nds3d_hub.geo.scene import Scene
 from nds3d_hub.inference.pieces import Piece
 from nds3d_hub.inference.tracing import Tracer
@@ -38,8 +37,8 @@ class BuildingLayer:
         mask, walls = piece.classes == self.number, piece.heads.get("walls")
         self._outline(self._tracer.add(piece.box, mask, piece.settled_row, piece.confidence, walls))
 
-    def finish(self, heights: Heights | None) -> gpd.GeoDataFrame:
-        """The buildings, block by block from the top of the map."""
+    def finish(self, heights: Scene | None) -> gpd.GeoDataFrame:
+        """The buildings, from the top of the map down, measured in the scene ``heights``."""
         self._outline(self._tracer.finish())
         # Where the pieces were cut must not decide the ids.
         self._found.sort(key=lambda found: found[0])
@@ -50,7 +49,7 @@ class BuildingLayer:
         kept = shapely.area(shapes) * np.prod(self.grid.units_m) >= MIN_AREA_M2
         columns = {
             "id": np.arange(1, kept.sum() + 1),
-            **roof_columns(shapes[kept], self.grid, heights),
+            **roof_columns(shapes[kept], self._tracer.grid, heights),
             "confidence": confidence[kept].round(3),
         }
         return gpd.GeoDataFrame(columns, geometry=gpd.GeoSeries(shapes[kept], crs=self.grid.crs))

@@ -3,13 +3,15 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import shapely
 from affine import Affine
+from scipy import ndimage
 
-from nds3d_hub.geo.grid import Box, Floats, Grid
-from nds3d_hub.geo.heights import Heights
+from nds3d_hub.geo.grid import Box, Flags, Floats, Grid
+from nds3d_hub.geo.scene import Scene
 from nds3d_hub.progress import progress
 from nds3d_hub.vectors.grouping import groups
 from nds3d_hub.vectors.pixels import Indices, Reals, Shapes, centres_inside, in_pixels
@@ -19,16 +21,22 @@ COLUMNS = ("area_m2", "height_median_m", "height_top_m", "ground_m", "volume_m3"
 TOP_SHARE = 0.99
 # Less than this is a strip along a wall, which says nothing of the roof.
 MIN_MEASURED_SHARE = 0.25
+# Building points that cover less of a footprint may be the neighbour's eaves.
+MIN_POINTS_SHARE = 0.7
 CELL_PX = 512
 
 
-def roof_columns(shapes: Shapes, grid: Grid, heights: Heights | None) -> dict[str, Reals]:
-    """The ``COLUMNS`` of valid polygons in the CRS of ``grid``. What is not known is NaN."""
+def roof_columns(shapes: Shapes, grid: Grid, scene: Scene | None) -> dict[str, Reals]:
+    """The ``COLUMNS`` of valid polygons in the CRS of ``grid``. What is not known is NaN.
+
+    Args:
+        scene: One with the height above ground, if there is any.
+    """
     areas = np.where(shapely.is_empty(shapes), np.nan, shapely.area(shapes) * np.prod(grid.units_m))
     figures = np.full((4, len(shapes)), np.nan)
-    if heights:
+    if scene:
         for places, window in progress(list(_windows(shapes, grid)), "Measuring", unit="part"):
-            figures[:, places] = _figures(in_pixels(shapes[places], window), window, heights)
+            figures[:, places] = _figures(in_pixels(shapes[places], window), window, scene)
     median, top, ground, mean = figures
     values = areas, median, top, ground, areas * mean
     return {name: each.round(2) for name, each in zip(COLUMNS, values, strict=True)}
@@ -48,32 +56,66 @@ def _windows(shapes: Shapes, grid: Grid) -> Iterator[tuple[Indices, Grid]]:
         yield near[group], coarse.cut(Box.around(shapely.box(*corners)).grown(1))
 
 
-def _figures(outlines: Shapes, window: Grid, heights: Heights) -> Reals:
+class _Rasters(NamedTuple):
+    """A window, in metres above the ground.
+
+    Attributes:
+        points: A cloud's building points, which no tree over a roof is among.
+        near_points: Where those are close enough to speak for a pixel.
+    """
+
+    surface: Floats
+    terrain: Floats
+    points: Floats | None = None
+    near_points: Flags | None = None
+
+
+def _rasters(scene: Scene, window: Grid) -> _Rasters:
+    assert scene.heights is not None
+    surface, terrain = scene.heights.measured(window).clip(0), scene.heights.terrain_on(window)
+    if (layer := scene.sources.roof_points) is None:
+        return _Rasters(surface, terrain)
+    points = (layer.read(window, nearest=True)[0] - terrain).clip(0)
+    reach_px = math.ceil(2 * layer.grid.gsd_m / window.gsd_m - 0.01)
+    near = ndimage.maximum_filter(~np.isnan(points), 2 * reach_px + 1)
+    return _Rasters(surface, terrain, points, near)
+
+
+def _figures(outlines: Shapes, window: Grid, scene: Scene) -> Reals:
     """Median and top height, ground and mean height, for each polygon in the window's pixels."""
-    layers = heights.measured(window).clip(0), heights.terrain_on(window)
+    rasters = _rasters(scene, window)
     # Polygons that lie on top of one another would take memory without bound.
     loads = shapely.area(outlines).clip(max=math.prod(window.shape)).cumsum() // (4 * CELL_PX) ** 2
-    parts = [_under(outlines[part], window.box, *layers) for part in groups(loads[:, None])]
+    parts = [_under(outlines[part], window.box, rasters) for part in groups(loads[:, None])]
     return np.concatenate(parts, axis=1)
 
 
-def _under(outlines: Shapes, box: Box, above: Floats, terrain: Floats) -> Reals:
+def _pixels(outlines: Shapes, box: Box) -> tuple[Indices, tuple[Indices, Indices]]:
+    """As :func:`centres_inside`, but a polygon between the centres takes the pixel under it."""
     owner, rows, columns = centres_inside(outlines, box)
-    count = len(outlines)
-    # A polygon that lies between the pixels' centres takes the pixel under it.
-    small = np.flatnonzero(np.bincount(owner, minlength=count) == 0)
+    small = np.flatnonzero(np.bincount(owner, minlength=len(outlines)) == 0)
     x, y = shapely.get_coordinates(shapely.point_on_surface(outlines[small])).astype(np.intp).T
-    owner = np.r_[owner, small]
     rows, columns = np.r_[rows, y].clip(0, box.bottom - 1), np.r_[columns, x].clip(0, box.right - 1)
-    known = ~np.isnan(above[rows, columns])
-    owner, metres, ground = owner[known], above[rows, columns][known], terrain[rows, columns][known]
-    measured = np.bincount(owner, minlength=count)
+    return np.r_[owner, small], (rows, columns)
+
+
+def _under(outlines: Shapes, box: Box, rasters: _Rasters) -> Reals:
+    (owner, pixels), count = _pixels(outlines, box), len(outlines)
+    metres, areas = rasters.surface[pixels], shapely.area(outlines)
+    enough = np.bincount(owner, ~np.isnan(metres), count) >= (MIN_MEASURED_SHARE * areas // 1).clip(
+        1
+    )
+    if rasters.points is not None and rasters.near_points is not None:
+        points = rasters.points[pixels]
+        covered = np.bincount(owner, rasters.near_points[pixels], count) > MIN_POINTS_SHARE * areas
+        covered &= np.bincount(owner, ~np.isnan(points), count) > 0
+        metres = np.where(covered[owner], points, metres)
+    known = ~np.isnan(metres)
     figures = [
         *_quantiles(owner, metres, count, [0.5, TOP_SHARE]),
-        *_quantiles(owner, ground, count, [0.5]),
-        np.bincount(owner, metres, count) / measured.clip(1),
+        *_quantiles(owner, rasters.terrain[pixels], count, [0.5]),
+        np.bincount(owner[known], metres[known], count) / np.bincount(owner, known, count).clip(1),
     ]
-    enough = measured >= np.floor(MIN_MEASURED_SHARE * shapely.area(outlines)).clip(1)
     return np.where(enough, figures, np.nan)
 
 

@@ -56,7 +56,7 @@ def measure(
         given = UserLayer(footprints, "footprints", layer)
         scene = sources.scene(Inputs(bands=(), height="ndsm"))
         grid = scene.source_grid
-        columns = roof_columns(given.on(grid, scene.lead.name), grid, scene.heights)
+        columns = roof_columns(given.on(grid, scene.lead.name), grid, scene)
         result = with_columns(given.frame, columns)
         if path:
             with staged(path) as draft:

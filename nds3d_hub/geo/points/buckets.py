@@ -14,7 +14,7 @@ TILE_PX = 2048
 MARGIN_PX = 16
 SIDE_PX = TILE_PX + 2 * MARGIN_PX
 
-_FIRST, _GROUND = 1 << 30, 1 << 31
+_BUILDING, _FIRST, _GROUND = 1 << 29, 1 << 30, 1 << 31
 _RECORD = np.dtype([("cell", np.uint32), ("z_m", np.float32)])
 
 Numbers = NDArray[np.int64]
@@ -34,6 +34,7 @@ class Buckets:
 
     def add(self, rows: Numbers, columns: Numbers, points: Points) -> None:
         flags = points.first * np.uint32(_FIRST) | points.ground * np.uint32(_GROUND)
+        flags |= points.building * np.uint32(_BUILDING)
         for tile_row, band in _by_tile(rows):
             for tile_column, part in _by_tile(columns[band]):
                 top, left, own = tile_row * TILE_PX, tile_column * TILE_PX, band[part]
@@ -57,22 +58,26 @@ class Buckets:
         """The cells that the points of these tiles reach."""
         return Box.spanning(self._spans[tile] for tile in tiles)
 
-    def reduce(self, tile: Box, terrain_px: int) -> tuple[Floats, Floats]:
-        """Empty a tile's bucket into two rasters, which include its margin and have NaN for none.
+    def reduce(self, tile: Box, terrain_px: int) -> tuple[Floats, Floats, Floats]:
+        """Empty a tile's bucket into rasters, which include its margin and have NaN for none.
 
         Returns:
-            The highest first return in each cell, and the mean of the ground in each square of
-            ``terrain_px`` cells a side.
+            The highest first return in each cell, the mean of the ground in each square of
+            ``terrain_px`` cells a side, and the mean of the building points in each cell.
         """
         side = SIDE_PX // terrain_px
         surface = np.full(SIDE_PX**2, -np.inf, np.float32)
         sums, counts = np.zeros(side**2), np.zeros(side**2)
+        roofs, hits = np.zeros((2, SIDE_PX**2), np.float32)
         for start in range(0, self.counts[tile], CHUNK_POINTS):
             offset = start * _RECORD.itemsize
             records = np.fromfile(self._path(tile), _RECORD, CHUNK_POINTS, offset=offset)
-            cells, z_m = records["cell"] % _FIRST, records["z_m"]
+            cells, z_m = records["cell"] % _BUILDING, records["z_m"]
             first, ground = (records["cell"] & _FIRST) > 0, (records["cell"] & _GROUND) > 0
             np.maximum.at(surface, cells[first], z_m[first])
+            building = (records["cell"] & _BUILDING) > 0
+            np.add.at(roofs, cells[building], z_m[building])
+            np.add.at(hits, cells[building], np.float32(1))
             rows, columns = np.divmod(cells[ground], SIDE_PX)
             squares = rows // terrain_px * side + columns // terrain_px
             sums += np.bincount(squares, z_m[ground], side**2)
@@ -80,7 +85,12 @@ class Buckets:
         self._path(tile).unlink()
         surface[np.isinf(surface)] = np.nan
         terrain = sums / np.where(counts, counts, np.nan)
-        return surface.reshape(SIDE_PX, -1), terrain.reshape(side, -1).astype(np.float32)
+        hits[hits == 0] = np.nan
+        return (
+            surface.reshape(SIDE_PX, -1),
+            terrain.reshape(side, -1).astype(np.float32),
+            (roofs / hits).reshape(SIDE_PX, -1),
+        )
 
     def _path(self, tile: Box) -> Path:
         return self.folder / f"{tile.top}_{tile.left}.points"

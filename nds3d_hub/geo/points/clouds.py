@@ -19,7 +19,7 @@ from nds3d_hub.geo.units import agreed_unit_m, parse_unit, vertical_unit_m
 POINT_SUFFIXES = {".las", ".laz"}
 CHUNK_POINTS = 2_000_000
 # The classes of the LAS specification. Water counts as terrain.
-GROUND, NOISE = (2, 9), (7, 18)
+GROUND, BUILDING, NOISE = (2, 9), 6, (7, 18)
 # The GeoTIFF keys of older files, and the EPSG codes of their units.
 _LINEAR_UNIT, _VERTICAL_CRS, _VERTICAL_UNIT = 3076, 4096, 4099
 _UNITS_M = {9001: 1.0, 9002: 0.3048, 9003: 1200 / 3937}
@@ -31,6 +31,7 @@ class Points(NamedTuple):
     Attributes:
         first: Whether each is a pulse's first return, and so lies on the surface.
         ground: Whether each is classified as ground or water.
+        building: Whether each is classified as a building.
     """
 
     x: NDArray[np.float64]
@@ -38,6 +39,7 @@ class Points(NamedTuple):
     z_m: Floats
     first: Flags
     ground: Flags
+    building: Flags
 
     def where(self, kept: Flags) -> "Points":
         return self if kept.all() else Points(*(values[kept] for values in self))
@@ -77,6 +79,7 @@ class Cloud:
             (np.asarray(chunk.z) * self.unit_m).astype(np.float32),
             np.asarray(chunk.return_number) <= 1,
             np.isin(classes, GROUND, kind="sort"),
+            classes == BUILDING,
         )
         noise = np.isin(classes, NOISE, kind="sort") | (np.asarray(chunk.withheld) != 0)
         return points.where(~noise & (points.z_m > LOWEST_M) & (points.z_m < HIGHEST_M))

@@ -43,11 +43,13 @@ class Gridded:
     Attributes:
         dsm: Tiles of the surface.
         dtm: Tiles of the terrain, with holes where no point is ground. Empty if none is.
+        roofs: Tiles of the points that are classified as buildings, where there are any.
         reading: What was read, as rows of a heading and words.
     """
 
     dsm: list[Path]
     dtm: list[Path]
+    roofs: list[Path]
     reading: tuple[tuple[str, str], ...]
 
 
@@ -101,7 +103,7 @@ def grid_points(
         f"{'file' if len(clouds) == 1 else 'files'}, heights in {unit_name(clouds[0].unit_m)}, "
         f"gridded at {cell_m:g} m, {'with' if tiles['dtm'] else 'without'} a ground class"
     )
-    return Gridded(tiles["dsm"], tiles["dtm"], (("Points", words),))
+    return Gridded(tiles["dsm"], tiles["dtm"], tiles["roofs"], (("Points", words),))
 
 
 def _frame(clouds: list[Cloud]) -> tuple[Grid, float]:
@@ -174,7 +176,7 @@ def _points(clouds: list[Cloud], near: Bounds | None) -> Iterator[Points]:
 def _write_tiles(
     buckets: Buckets, frame: Grid, cell_m: float, cloud: Cloud, folder: Path
 ) -> dict[str, list[Path]]:
-    written: dict[str, list[Path]] = {"dsm": [], "dtm": []}
+    written: dict[str, list[Path]] = {"dsm": [], "dtm": [], "roofs": []}
     tiles = sorted(tile for tile, count in buckets.counts.items() if count >= MIN_TILE_POINTS)
     if not tiles:
         return written
@@ -185,7 +187,7 @@ def _write_tiles(
         box, whole = tile.clipped(extent), tile.grown(MARGIN_PX)
         if box.empty:
             continue
-        surface, terrain = buckets.reduce(tile, step)
+        surface, terrain, roofs = buckets.reduce(tile, step)
         around = whole.clipped(extent)
         surface = _closed(surface[around.within(whole)])[box.within(around)]
         if np.isnan(surface).all():
@@ -199,6 +201,9 @@ def _write_tiles(
             ("dtm", terrain, coarse.cut(squares)),
         ):
             written[role].append(_write(folder / role / name, metres, grid, cloud.unit_m))
+        if not np.isnan(roofs := roofs[box.within(whole)]).all():
+            path = folder / "roofs" / name
+            written["roofs"].append(_write(path, roofs, frame.cut(box), cloud.unit_m))
     return written if any_ground else written | {"dtm": []}
 
 

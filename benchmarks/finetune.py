@@ -65,7 +65,10 @@ def city(tiles: Sequence[str], labels: Any, folder: Path, height: bool = True, *
     files: dict[str, list[Path]] = {"image": [], "ndsm": []}
     for number, tile in enumerate(tiles):
         patch, place = isprs(tile).scenes[0].read(), _place(tile, number)
-        layers = {"image": patch.image[:3].astype(np.uint8), "ndsm": patch.image[3:]}
+        layers: dict[str, np.ndarray] = {
+            "image": patch.image[:3].astype(np.uint8),
+            "ndsm": patch.image[3:],
+        }
         for role, values in layers.items():
             files[role].append(_write(folder / f"{role}{number}.tif", values, place, patch.valid))
     ndsm = files["ndsm"] if height else None
@@ -194,6 +197,7 @@ def run(case: Case, start: str, seed: int, given: argparse.Namespace) -> dict[st
             labels, began = case.labels(seed, Path(folder)), time.monotonic()
             options = {"seed": seed, "from_scratch": start == "scratch", "device": given.device}
             model = nds3d_hub.finetune(model, labels, out=Path(folder, "tuned"), **options | limits)
+        assert model.spec.provenance is not None
         recipe = model.spec.provenance.recipe
         row |= {name: recipe[name] for name in ("steps", "kept_step")}
         row |= {"seconds": round(time.monotonic() - began)}

@@ -269,7 +269,7 @@ class TileDataset(SceneDataset):
         """A scene for each tile, all with one colour match."""
         files, scenes = [], []
         for tile, paths in zip(self.tiles, self._locate(layout), strict=True):
-            options = paths | layout.options | self.scene_options(paths["image"])
+            options: dict[str, Any] = paths | layout.options | self.scene_options(paths["image"])
             options |= self.tile_options(tile, paths)
             drawn = (
                 options.pop("labels") if isinstance(options.get("labels"), LabelSource) else None

@@ -161,8 +161,8 @@ class Evaluator:
             if self._building is not None:
                 # Cut to incomplete labels, a roof of any size would match its footprint.
                 ground = (piece.classes != NO_DATA) & ((whole != NO_DATA) | (not self.complete))
-                masks = (ground & (each == self._building) for each in (whole, piece.classes))
-                matcher.add(piece.box, piece.settled_row, *masks, piece.heads.get("walls"))
+                drawn, mapped = (ground & (x == self._building) for x in (whole, piece.classes))
+                matcher.add(piece.box, piece.settled_row, drawn, mapped, piece.heads.get("walls"))
             if watch:
                 watch(Scored(tile, scene, grid, extent, piece, true))
         tally.labelled_px += sum(

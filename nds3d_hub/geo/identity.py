@@ -7,7 +7,7 @@ import numpy as np
 import pyproj
 
 from nds3d_hub.geo.files import RasterFile
-from nds3d_hub.geo.grid import Box, Grid
+from nds3d_hub.geo.grid import Box, Grid, moved
 
 _DECIMALS = 4  # Of a degree: about 10 m, so that a copy with other pixels is the same ground.
 _SAMPLED_ROWS = 8
@@ -32,7 +32,7 @@ def ground_of(file: RasterFile, grid: Grid | None = None) -> str:
         for row in np.linspace(0, file.grid.height - 1, _SAMPLED_ROWS).astype(int).tolist():
             digest.update(file.read([0], Box(row, 0, row + 1, file.grid.width)).tobytes())
     else:
-        corners = grid.transform @ (np.array([0, grid.width]), np.array([0, grid.height]))
+        corners = moved(np.array([[0, 0], [grid.width, grid.height]]), grid.transform).T
         degrees = _to_degrees(grid.crs.wkt).transform(*corners)
         digest.update(np.sort(degrees).round(_DECIMALS).tobytes())
     return digest.hexdigest()[:12]

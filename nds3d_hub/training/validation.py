@@ -53,7 +53,9 @@ def scores_of(model: HubModel, images: Tensor, device: torch.device) -> Tensor:
     """A model's scores for crops, on the CPU. The model ends there too."""
     model.eval().to(device)
     size = max(1, _BATCH_PX // images[0, 0].numel())
-    scores = [model.outputs(part.to(device))["scores"].float().cpu() for part in images.split(size)]
+    scores = [
+        model.outputs(part.to(device))["scores"].float().cpu() for part in torch.split(images, size)
+    ]
     model.cpu()
     return torch.cat(scores)
 

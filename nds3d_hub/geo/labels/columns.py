@@ -64,7 +64,7 @@ def _holds_classes(key: str, values: pd.Series) -> bool:
         # What a map prints beside each house: its address, its name or its number.
         numbered = any(re.search(r"\d", word) for word in words)
         return 1 < values.nunique() <= _FEW and not numbered
-    return values.nunique() > 1 or covers > 0
+    return bool(values.nunique() > 1 or covers)
 
 
 def _may_be_codes(key: str, values: pd.Series, alone: bool) -> bool:

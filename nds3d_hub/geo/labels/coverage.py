@@ -45,7 +45,7 @@ def measure_coverage(labelled: Sequence[tuple[Scene, LabelSource]], classes: int
         for rows, visible in ((values, seen), (values.T, seen.T)):
             edge = (rows[1:] != rows[:-1]) & visible[1:] & visible[:-1]
             open_side = np.maximum(rows[1:], rows[:-1]) == classes
-            borders += np.count_nonzero(edge & ~open_side)
-            gaps += np.count_nonzero(edge & open_side)
+            borders += int((edge & ~open_side).sum())
+            gaps += int((edge & open_side).sum())
     gapless = borders > gaps or class_m2.sum() > _FILLED_SHARE * ground_m2
     return Coverage(class_m2 * len(cells) / max(len(chosen), 1), bool(gapless))

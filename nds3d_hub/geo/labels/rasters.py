@@ -67,9 +67,10 @@ def decode_palette(file: RasterFile, box: Box) -> Floats:
     return np.asarray(classes[red, green, blue][None])
 
 
-def _packed(colour: Sequence[int]) -> int:
-    """A colour as one number, which float32 holds exactly."""
-    return (colour[0] << 16) + (colour[1] << 8) + colour[2]
+def _packed(bands: NDArray[np.uint8]) -> Floats:
+    """Each pixel's colour as one number, which float32 holds exactly."""
+    red, green, blue = bands.astype(np.int32)
+    return np.asarray((red << 16) + (green << 8) + blue, np.float32)
 
 
 def _unpacked(values: NDArray[np.floating]) -> NDArray[np.int64]:
@@ -79,10 +80,10 @@ def _unpacked(values: NDArray[np.floating]) -> NDArray[np.int64]:
 def _stored(file: RasterFile, box: Box, coloured: bool) -> Floats:
     """Each pixel's number or packed colour, with NaN where there is none."""
     if not coloured:
-        values = file.numbers(box)[0]
+        values: Floats = file.numbers(box)[0]
     else:
         bands = file.read([0, 1, 2], box)
-        values = np.asarray(_packed(bands.astype(np.int32)), np.float32)
+        values = _packed(bands)
         values[file.is_nodata(bands).all(axis=0) | file.hidden(box)] = np.nan
     if "alpha" in file.tags:
         values[file.read([file.tags.index("alpha")], box)[0] == 0] = np.nan
@@ -125,7 +126,9 @@ class _Census:
 
     def __init__(self, files: Sequence[RasterFile]) -> None:
         self.files, self.coloured = files, _is_coloured(files)
-        self.values, self.counts, self.solid = np.empty(0, np.float32), np.empty(0), np.empty(0)
+        self.values: Floats = np.empty(0, np.float32)
+        self.counts: NDArray[np.number] = np.empty(0)
+        self.solid: NDArray[np.number] = np.empty(0)
         for file, box in _windows(files):
             if self.coloured and file.dtype != "uint8":
                 raise self.refusal()
@@ -273,7 +276,10 @@ def read_map_legend(
         )
     if not tags and not census.coloured:
         if tuple(classes) == _MASK:
-            readings += [_as_mask(census), census.numbers_buildings() and _as_instances(census)]
+            readings += [
+                _as_mask(census),
+                _as_instances(census) if census.numbers_buildings() else None,
+            ]
         readings.append(_by_legend(census, dict(enumerate(classes)), "numbered as the labels are"))
     if read := next(filter(None, readings), None):
         return read

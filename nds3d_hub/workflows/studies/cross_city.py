@@ -49,7 +49,7 @@ def _measure(trial: Trial, study: Study, folder: Path) -> list[Row]:
     for dataset in datasets:
         for matched in [False, True] if model.spec.reference_colours else [False]:
             score = evaluate(model, dataset, match_colours=matched, device=study.device)
-            figures = score.balanced or {
+            figures: Row = score.balanced or {
                 "total": score.overall_accuracy,
                 "mean f1": score.mean_f1,
                 "building iou": score.classes["building"].iou or 0.0,

@@ -6,14 +6,19 @@ from pathlib import Path
 import builders
 import geopandas as gpd
 import numpy as np
+import plans
 import pytest
 import shapely
+import torch
 from builders import IRRG, ORIGIN, Affine, read, write
+from geopandas.testing import assert_geodataframe_equal
 from rasterio.features import rasterize
 from scipy import ndimage
+from shapely.affinity import rotate
 
 import nds3d_hub
 from nds3d_hub.errors import InputError, OutputError
+from nds3d_hub.models import HubModel, registry
 
 COLUMNS = ["area_m2", "height_median_m", "height_top_m", "ground_m", "volume_m3"]
 
@@ -142,3 +147,39 @@ def test_cityjson_without_heights_is_refused(clean, tmp_path):
     with pytest.raises(InputError, match="needs heights"):
         nds3d_hub.predict("segnet-lite-isprs-irrg", **files)
     assert not list(tmp_path.iterdir())
+
+
+class Reader(HubModel):
+    """Takes the roofs from the red band, and the walls from the green one."""
+
+    possible_heads = ("walls",)
+    allows_half_precision = False
+
+    def __init__(self, spec, pretrained=False):
+        super().__init__(spec)
+        self.gain = torch.nn.Parameter(torch.tensor(3.0))
+
+    def compute(self, prepared):
+        roof, walls = (self.gain * prepared[:, :2]).split(1, dim=1)
+        return {"scores": torch.cat([-roof, roof], dim=1), "walls": walls}
+
+
+def test_a_folder_job_gives_the_houses_of_one_file(tmp_path, monkeypatch):
+    monkeypatch.setitem(registry._ARCHITECTURES, "reader", Reader)
+    options = {"bands": "red,green,blue", "gsd": 0.3, "classes": ["background", "building"]}
+    model, grid = nds3d_hub.create_model("reader", **options, heads=["walls"]), plans.grid()
+    terrace = [rotate(shapely.box(9 + 6 * n, 24, 15 + 6 * n, 35), 20, (30, 30)) for n in range(7)]
+    roof, walls = plans.seen(terrace, grid)
+    image = (20 + 210 * np.stack([roof, walls, roof])).astype("uint8")
+    write(tmp_path / "whole.tif", image, grid.transform)
+    for box in grid.box.tiles(70):
+        part = image[:, *box.within(grid.box)]
+        write(tmp_path / f"tiles/{box.top}_{box.left}.tif", part, grid.cut(box).transform)
+    layers = []
+    for source, out in (("whole.tif", "classes.tif"), ("tiles", "maps")):
+        files = {"image": tmp_path / source, "out": tmp_path / out}
+        nds3d_hub.predict(model, **files, buildings=(path := tmp_path / f"{out}.parquet"))
+        layers.append(gpd.read_parquet(path))
+    assert len(layers[0]) == 7
+    assert plans.best_ious(terrace, layers[0]).min() > 0.85
+    assert_geodataframe_equal(*layers, check_less_precise=True)

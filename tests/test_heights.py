@@ -13,7 +13,7 @@ import nds3d_hub
 from nds3d_hub import Scene
 from nds3d_hub.datasets import Height, Potsdam
 from nds3d_hub.errors import InputError
-from nds3d_hub.geo import terrain
+from nds3d_hub.geo import height_sample, terrain
 from nds3d_hub.geo.grid import Box
 from nds3d_hub.spec import ABSENT, Inputs
 
@@ -311,3 +311,10 @@ def test_the_written_ndsm_of_an_area(objects, saved, tmp_path, nds3d):
     result = nds3d("ndsm", "--dsm", dsm, "--out", out, "--aoi", "500100,5419800,500200,5419900")
     assert "estimated terrain" in result.out
     np.testing.assert_allclose(read(out), objects.clip(0)[100:200, 100:200], atol=0.7)
+
+
+def test_heights_that_cover_a_corner_of_a_large_image(objects, saved, tmp_path, monkeypatch):
+    monkeypatch.setattr(height_sample, "MOST_SQUARES", 4)
+    image = write(tmp_path / "image.tif", np.full((3, 900, 900), 99, np.uint8), METRE)
+    scene = Scene(image, bands=IRRG, ndsm=saved("ndsm", objects[:60, :60]))
+    np.testing.assert_allclose(scene.read().image[-1, :60, :60], objects[:60, :60].clip(0))

@@ -195,3 +195,14 @@ def test_a_full_temporary_folder_is_named(points, tmp_path, monkeypatch):
     monkeypatch.setattr(buckets.Buckets, "_append", full)
     with pytest.raises(OutputError, match=r"No space left.*TMPDIR"):
         Scene(dsm=write_cloud(tmp_path / "a.las", points[:, :500]))
+
+
+def test_a_canal_under_trees_is_ground_and_a_hole_in_a_roof_is_roof(tmp_path):
+    x, y = np.random.default_rng(0).random((2, 40_000)) * 60
+    trees, roof = (abs(x - 15) < 8) & (y % 10 < 6), (abs(x - 45) < 9) & (abs(y - 30) < 12)
+    holes = (abs(x - 15) < 4) | ((abs(x - 45) < 2) & (abs(y - 30) < 2))
+    z = 5 + 12 * trees + 8 * roof
+    points = np.array([x + 500_000, y + 5_420_000, z, np.where(z == 5, 2, 1)])[:, ~holes]
+    metres = Scene(dsm=write_cloud(tmp_path / "a.las", points)).read().image[0]
+    assert metres[40:-40, 48:72].max() == 0
+    np.testing.assert_allclose(metres[114:126, 174:186], 8, atol=0.01)

@@ -37,7 +37,7 @@ TERRACE_PX, TERRACE_M, TERRACE_BEND, HIGHEST_TERRACE_M = 15, 0.2, 3, 4
 DETAIL_PX = 1.5
 # Image matching smears a wall so far.
 WALL_PX = 3
-MAX_COURTYARD_CELLS = 8000
+MAX_COURTYARD_CELLS = 4000
 TERRAIN_TENSION, LEVEL_TENSION = 0.002, 0.02
 SOLVER_STEPS = 10
 # In heights above ground, nothing further from 0 than this is ground.

@@ -67,9 +67,8 @@ def _lacks_ground(above: HeightSample) -> bool:
     """Whether heights above ground have it far from 0. A closed forest shows none, and may."""
     # Under a forest or a large roof there is no ground to see, so a tenth of the squares is enough.
     low_m, usual_m, high_m = np.percentile(above.lows_m, [10, 50, 75])
-    forest = len(above.floors_m) < 0.1 * len(above.squares) and above.object_share > 0.05
     return bool(
-        (low_m > HIGHEST_GROUND_M and not forest)
+        (low_m > HIGHEST_GROUND_M and not above.canopy)
         or usual_m < LOWEST_GROUND_M
         or high_m > MAX_CANOPY_M
     )

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
@@ -28,8 +29,10 @@ def in_squares(survey: Survey, grid: Grid, surface: Layer) -> Survey:
     boxes = sorted({square for box in around for square in box.tiles(SQUARE_PX)})
     square_px = (SQUARE_PX * CELL_M / surface.grid.gsd_m) ** 2
     count = int(np.clip(ENOUGH_PX / square_px, LEAST_SQUARES, MOST_SQUARES))
-    chosen = np.sort(np.random.default_rng(0).permutation(len(boxes))[:count])
-    return replace(survey, cells=[cells.cut(boxes[number]) for number in chosen])
+    shuffled = (boxes[number] for number in np.random.default_rng(0).permutation(len(boxes)))
+    # The heights may cover only a corner of the image.
+    covered = (box for box in shuffled if surface.files_near(cells.cut(box)))
+    return replace(survey, cells=[cells.cut(box) for box in sorted(islice(covered, count))])
 
 
 class HeightSample:
@@ -77,6 +80,12 @@ class HeightSample:
         return (
             sum(int((bend > OBJECT_BEND_M).sum()) for bend, _, _ in self._shapes) / self.metres.size
         )
+
+    @property
+    def canopy(self) -> bool:
+        """Whether it is rough nearly all over, as a closed forest is."""
+        smooth = sum(int((bend < EVEN_BEND_M / 2).sum()) for bend, _, _ in self._shapes)
+        return smooth < 0.15 * self.metres.size and len(self.floors_m) < 0.1 * len(self.squares)
 
     @property
     def riddled(self) -> bool:

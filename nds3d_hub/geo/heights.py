@@ -14,8 +14,9 @@ from nds3d_hub.geo.grid import Box, Flags, Floats, Grid
 from nds3d_hub.geo.ground_filter import MAX_LEVEL_M
 from nds3d_hub.geo.height_decode import HeightDecoder
 from nds3d_hub.geo.height_sample import HeightSample, in_squares
-from nds3d_hub.geo.holes import small_holes
+from nds3d_hub.geo.holes import beside_ground, small_holes
 from nds3d_hub.geo.layer import Layer
+from nds3d_hub.geo.points import POINT_SUFFIXES
 from nds3d_hub.geo.survey import Survey
 from nds3d_hub.geo.terrain import Bridge, EstimatedTerrain, GroundLevel, MendedTerrain
 from nds3d_hub.geo.units import height_units_m, unit_name
@@ -72,6 +73,7 @@ class Heights:
         self.layers, self.kind, self.grid = layers, kind, grid
         role = "ndsm" if "ndsm" in layers else "dsm"
         self.surface = layers[role]
+        self._from_points = self.surface.files[0].path.suffix.lower() in POINT_SUFFIXES
         survey = in_squares(survey, grid, self.surface)
         squares = {name: _settled(name, layer, survey) for name, layer in layers.items()}
         above = surface = HeightSample(squares[role])
@@ -159,6 +161,8 @@ class Heights:
         fillable = (small_holes(missing, width_px) | self._short_edge(around, missing))[inside]
         if fillable.any():
             filled = fillnodata(metres.copy(), ~missing, max_search_distance=width_px)
+            if self._from_points and self.kind == "ndsm":
+                filled[beside_ground(metres, width_px)] = 0
             np.copyto(metres[inside], filled[inside], where=fillable)
         return metres[inside]
 
@@ -193,6 +197,8 @@ class Heights:
 
     def _described(self) -> str:
         parts = [self.source]
+        if self._from_points:
+            return f"{self.source}, from the points"
         for layer in filter(None, [self.surface, self._dtm]):
             decoder, file = _decoder(layer), layer.files[0]
             band, unit_m = decoder.bands[file.path]

@@ -10,6 +10,7 @@ SPIKE_M = 30
 SPIKE_REACH_PX = 2
 # The corner of a tower has a third of its neighbours on the roof, and a spike has fewer.
 MAX_SPIKE_COMPANY = 0.22
+BANK_M, MIN_BANK_SHARE = 1.0, 0.15
 
 
 def small_holes(missing: Flags, width_px: int) -> Flags:
@@ -20,6 +21,21 @@ def small_holes(missing: Flags, width_px: int) -> Flags:
     width_px |= 1
     cores = ndimage.minimum_filter(missing, width_px, mode="constant", cval=True)
     return np.asarray(missing & ~ndimage.maximum_filter(cores, width_px, mode="constant"))
+
+
+def beside_ground(above_m: Floats, width_px: int) -> Flags:
+    """Where a good part of the rim of the holes nearby is ground.
+
+    Lidar gets no return from water, so such a hole is no higher than its bank, whatever trees
+    hang over it. A hole in a roof has no such rim.
+    """
+    missing = np.isnan(above_m)
+    rim = ~missing & ndimage.maximum_filter(missing, 3)
+    ground, whole = (
+        ndimage.uniform_filter(each.astype(np.float32), width_px)
+        for each in (rim & (above_m < BANK_M), rim)
+    )
+    return np.asarray(ground > MIN_BANK_SHARE * whole + 1e-6)
 
 
 def may_have_spikes(metres: Floats) -> bool:

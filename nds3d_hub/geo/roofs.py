@@ -18,6 +18,8 @@ STEPS_M = (0.3, 0.5, 0.9, 1.6)
 MIN_NODES = 6
 # A wall drops by this much. It may lie behind a tree, if it drops further for each node between.
 WALL_M, WALL_GROWTH_M, WALL_REACH_NODES = 2.0, 0.4, 4
+# The slope of the surroundings lags on a ridge, and may be off by this share.
+RISE_DOUBT = 0.4
 MIN_WALL_SHARE = 0.54
 # Ground has holes where things stand on it. A roof fills most of its outline.
 MIN_FILL = 0.7
@@ -86,7 +88,8 @@ def _walls(lowest: Floats, rises: tuple[Floats, Floats], direction: tuple[int, i
     walls = np.zeros(lowest.shape, bool)
     for distance in range(1, WALL_REACH_NODES + 1):
         drop = lowest + distance * rise - _beside(lowest, direction, np.nan, distance)
-        walls |= drop > WALL_M + WALL_GROWTH_M * (distance - 1)
+        doubt = RISE_DOUBT * distance * np.abs(rise)
+        walls |= drop > WALL_M + WALL_GROWTH_M * (distance - 1) + doubt
     return walls
 
 

@@ -38,6 +38,7 @@ from nds3d_hub.vectors.houses import part_by_walls, pixel_outlines
 from nds3d_hub.vectors.pixels import Shapes, in_pixels
 
 DATA = Path(os.environ["NDS3D_DATA"])
+POTSDAM_TILES = ["6_7", "6_8", "6_9", "6_10", "7_7", "7_8", "7_9"]
 
 
 def burnt(shapes: Any, grid: Grid) -> Flags:
@@ -48,7 +49,7 @@ def places(spec: ModelSpec) -> Iterator[tuple[str, Scene, Flags, Flags]]:
     """Each scene with its true buildings, and where those are known."""
     catanduanes = Drone(DATA / "drone", None, tiles=["catanduanes"])
     for name, dataset in {
-        "Potsdam": Potsdam(DATA / "potsdam", None),
+        "Potsdam": Potsdam(DATA / "potsdam", None, tiles=POTSDAM_TILES),
         "Catanduanes": catanduanes,
     }.items():
         for scene in dataset.view(spec, True).scenes:

@@ -33,10 +33,24 @@ def points_of(number: int) -> Any:
     )
 
 
+def above_ground(points: Any) -> Any:
+    """Each point's height above the mean of the ground points nearest to it."""
+    ground = points_of(2)
+    return points[:, 2] - ground[KDTree(ground[:, :2]).query(points[:, :2], 8)[1], 2].mean(axis=1)
+
+
+def in_the_open(shapes: Any, ground: Any, crowns: Any) -> Any:
+    """By the survey and not by the map: the ground is seen, and few points lie over 2.5 m."""
+    seen, high = (
+        np.array([shapely.contains_xy(shape, *points.T[:2]).sum() for shape in shapes])
+        for points in (ground, crowns)
+    )
+    return (seen > 2 * shapely.area(shapes)) & (high < 0.25 * seen)
+
+
 def measure(register: gpd.GeoDataFrame, folder: Path) -> None:
-    """Against the roof's points, each above the mean of the ground points nearest to it."""
-    roofs, ground = points_of(6), points_of(2)
-    above = roofs[:, 2] - ground[KDTree(ground[:, :2]).query(roofs[:, :2], 8)[1], 2].mean(axis=1)
+    """Against the median of the building points in each footprint."""
+    above = above_ground(roofs := points_of(6))
     houses = register[register.area > LARGE_M2]
     ndsm = nds3d_hub.write_ndsm(**HEIGHTS, out=folder / "ndsm.tif")
     true = [np.median(above[shapely.contains_xy(each, *roofs.T[:2])]) for each in houses.geometry]
@@ -68,7 +82,8 @@ def compare(register: gpd.GeoDataFrame, model: str, folder: Path) -> None:
     classes, buildings = folder / "classes.tif", folder / "buildings.gpkg"
     nds3d_hub.predict(model, **HEIGHTS, out=classes, buildings=buildings)
     roofs = shapely.STRtree(shapely.points(points_of(6)[::5, :2]))
-    counts = np.zeros((5, 2), int)
+    ground, others = points_of(2), points_of(1)
+    crowns, counts = others[above_ground(others) > 2.5], np.zeros((6, 2), int)
     for seed in range(SEEDS):
         rng = np.random.default_rng(seed)
         taken = register.sample(CHANGES, random_state=rng)
@@ -78,19 +93,22 @@ def compare(register: gpd.GeoDataFrame, model: str, folder: Path) -> None:
         found = nds3d_hub.compare(buildings, altered, classes=classes)
         new, known = found[found["status"] == "new"], found[found["status"] != "new"]
         large = taken[taken.area > LARGE_M2]
-        unreal = known["status"][~known["real"] & (known.area > LARGE_M2)]
+        unreal = known[~known["real"] & (known.area > LARGE_M2)]
+        is_open = in_the_open(unreal.geometry.to_numpy(), ground, crowns)
         outcomes = [
             large.intersection(new.union_all()).area > 0.5 * large.area,
-            unreal == "demolished",
-            unreal == "unseen",
+            unreal["status"][is_open] == "demolished",
+            unreal["status"][~is_open] == "demolished",
+            unreal["status"][~is_open] == "unseen",
             known["status"][known["real"]].isin(["changed", "demolished"]),
             new.intersection(taken.union_all()).area < 0.3 * new.area,
         ]
         counts += [(each.sum(), len(each)) for each in outcomes]
     names = [
         "Taken out, over 20 m²: new",
-        "Invented, over 20 m²: demolished",
-        "Invented, over 20 m²: unseen",
+        "Invented, over 20 m², in the open: demolished",
+        "Invented, over 20 m², under trees or on water: demolished",
+        "The same: unseen",
         "Other houses: changed or demolished",
         "New rows that are no house taken out",
     ]

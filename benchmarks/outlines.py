@@ -128,7 +128,7 @@ def main(model: str = DEFAULT_MODEL, pictures: str | None = None) -> None:
             draw(scene, drawn, Path(pictures, f"{place}-{count}.png"))
     rows = [
         (*key, f"{houses:.0f}", f"{corners / houses:.1f}", f"{square / corners:.0%}",
-         f"{a / b:.3f}", f"{c / d:.3f}", f"{100 * (a / b - c / d):+.1f}",
+         f"{a / b:.3f}", f"{c / d:.3f}", f"{100 * (a / b - c / d):+.2f}",
          f"{1000 * s / houses:.0f}")
         for key, (houses, corners, square, a, b, c, d, s) in sums.items()
     ]  # fmt: skip

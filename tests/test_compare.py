@@ -110,7 +110,7 @@ def test_the_command_keeps_the_registers_own_columns(nds3d, tmp_path):
         [bow, *STREETS[1:3]], Status=["in use"] * 3, number=[2**53 + 1, 2, 3], listed=True
     )
     register.to_file(tmp_path / "r.gpkg")
-    plans.layer(STREETS[:4], confidence=[0.5] * 4).to_file(tmp_path / "b.gpkg", layer="buildings")
+    plans.layer(STREETS[:4], confidence=[0.9] * 4).to_file(tmp_path / "b.gpkg", layer="buildings")
     plans.layer(STREETS[:1]).to_file(tmp_path / "b.gpkg", layer="parcels")
     out = tmp_path / "c.parquet"
     run = nds3d(
@@ -144,3 +144,10 @@ def test_a_register_with_elevations_and_odd_columns_is_written(ending, tmp_path)
     assert found.note[1:].tolist() == ["a", "1"]
     assert str(found.label[1]) == register.label[0].wkt
     assert found.geometry[1].equals_exact(register.geometry[0], 0)
+
+
+def test_a_doubtful_roof_is_not_new_but_still_stands_for_its_footprint():
+    roofs = plans.layer(STREETS, confidence=[0.55] * 8 + [0.9] * 12)
+    found = nds3d_hub.compare(roofs, plans.layer([*STREETS[:5], *STREETS[6:9], *STREETS[10:]]))
+    assert found.geometry[found.status != "unchanged"].tolist() == plans.placed([STREETS[9]])
+    assert dict(found.attrs["reading"])["Doubtful"].startswith("1 without")

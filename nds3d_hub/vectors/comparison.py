@@ -10,7 +10,7 @@ import shapely
 from nds3d_hub.classes import meaning
 from nds3d_hub.errors import InputError
 from nds3d_hub.geo.grid import Flags
-from nds3d_hub.vectors.changes import additions, by_size, judge
+from nds3d_hub.vectors.changes import Additions, additions, by_size, judge
 from nds3d_hub.vectors.class_map import ClassMap
 from nds3d_hub.vectors.columns import with_columns, with_rows
 from nds3d_hub.vectors.frames import UserLayer, metric_crs, reprojected
@@ -21,6 +21,8 @@ from nds3d_hub.vectors.register import on_its_ground, shift_m
 MAP_MARGIN_M = 25
 # A new building that is lower may well be a patio or a van.
 STOREY_M = 3.0
+# Under this lie up to half of the false buildings, and at most one true house in twenty.
+MIN_CONFIDENCE = 0.6
 
 
 class Comparison:
@@ -66,7 +68,7 @@ class Comparison:
 
     def changes(self) -> gpd.GeoDataFrame:
         """The register's rows and the new ones, the surest findings first."""
-        parts, roof, host = additions(self.roofs, self.footprints)
+        parts, roof, host = self._sure(additions(self.roofs, self.footprints))
         joined = host >= 0
         added_m2 = np.zeros(len(self.footprints))
         np.add.at(added_m2, host[joined], shapely.area(parts[joined]))
@@ -78,6 +80,20 @@ class Comparison:
         result = with_rows(result, shapes, self._new(parts[new], roof[new]))
         order = np.lexsort([result["status"] == "unchanged", -result["certainty"].fillna(-1)])
         return result.iloc[order].reset_index(drop=True)
+
+    def _of_roofs(self, column: str) -> Reals:
+        """A column of the buildings, with NaN where they have no such number."""
+        values = self.buildings.frame.reindex(columns=[column])[column].iloc[self.roof_rows]
+        return np.asarray(pd.to_numeric(values, errors="coerce").astype(float))
+
+    def _sure(self, found: Additions) -> Additions:
+        doubtful = self._of_roofs("confidence")[found.roof] < MIN_CONFIDENCE
+        if doubtful.any():
+            words = (
+                f"{doubtful.sum():,} without a footprint, of a confidence under {MIN_CONFIDENCE}"
+            )
+            self.reading.append(("Doubtful", words))
+        return Additions(found.shapes[~doubtful], found.roof[~doubtful], found.host[~doubtful])
 
     def _on_its_ground(self, lacking: Shapes) -> Flags:
         if self.area:
@@ -93,11 +109,7 @@ class Comparison:
         return np.asarray(inside)
 
     def _new(self, shapes: Shapes, roof: Indices) -> dict[str, Any]:
-        mapped = self.buildings.frame.iloc[self.roof_rows[roof]]
-        confidence, height_m = (
-            pd.to_numeric(values, errors="coerce").astype(float).to_numpy()
-            for _, values in mapped.reindex(columns=["confidence", "height_median_m"]).items()
-        )
+        confidence, height_m = (self._of_roofs(n)[roof] for n in ("confidence", "height_median_m"))
         areas = shapely.area(shapes)
         doubts = np.nan_to_num([confidence, height_m / STOREY_M], nan=1).clip(0, 1)
         return {

@@ -78,6 +78,7 @@ def test_incomplete_footprints_give_only_recall(nds3d, clean, tmp_path):
     for shown in (text, (tmp_path / "a.html").read_text()):
         assert "--labelled-area" in shown and "0.833" in shown and "2 polygons of a.gpkg" in shown
         assert "Building IoU" not in shown
+    assert "Labelled (m²)" not in shown
     whole = json.loads(nds3d(*command, "--json", "--labelled-area", "all").out)
     assert whole["classes"]["building"]["iou"] == pytest.approx(1500 / 3600)
 

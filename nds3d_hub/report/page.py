@@ -45,6 +45,8 @@ def evaluation_page(
         column: dict(zip(score.classes, matrix.sum(axis=axis).tolist(), strict=True))
         for axis, column in enumerate(["Mapped", "Labelled"])
     }
+    if not score.protocol.complete:  # Within incomplete labels, no class can be too large.
+        areas = {"Mapped, with or without a label": score.mapped_m2}
     parts = {"title": f"Scores on {score.protocol.dataset}", "scores": {"Score": score}} | parts
     parts |= {
         "spec": spec,

@@ -213,8 +213,8 @@ class FineTuning:
         gap_m = self.ground.gap_px * self._gsd_m
         where = f"{gap_m:.0f} m or more from" if gap_m else "beside"
         notes = [
-            f"Only the {blocks} block{'s' * (blocks > 1)} of ground that were held out of the "
-            f"fine-tuning, {where} the labels that it learnt from. They also chose the weights, so "
+            f"Only the {blocks} block{'s' * (blocks > 1)} of ground held out of the fine-tuning, "
+            f"{where} the labels that it learnt from. That ground also chose the weights, so "
             "other quarters will score lower."
         ]
         if self.fit and self.fit.offset_m:

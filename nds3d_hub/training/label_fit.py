@@ -41,7 +41,7 @@ def _offset_px(footprint: Flags, roof: Flags, reach_px: int) -> float | None:
 
 def measure_fit(footprints: Flags, roofs: Floats, gsd_m: float) -> LabelFit:
     """From N windows of labels, and the parent's probability of a building in them."""
-    reach_px, offsets = round(_REACH_M / gsd_m), []
+    reach_px, offsets = min(round(_REACH_M / gsd_m), roofs.shape[-1] // 4), []
     for marked, roof in zip(footprints, roofs > 0.5, strict=True):
         inner = marked[reach_px:-reach_px, reach_px:-reach_px] if reach_px else marked
         numbers, _ = ndimage.label(inner)

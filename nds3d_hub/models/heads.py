@@ -14,7 +14,7 @@ Batch = Mapping[str, Tensor]
 # The rim of a footprint is two pixels wide: about half a metre.
 RIM_PX = 2
 # Where only a mask is known, there may be walls inside it that nobody drew.
-UNDIVIDED_WEIGHT = 0.2
+UNDIVIDED_WEIGHT = 0.6
 
 
 def _surface_error(predicted: Tensor, batch: Batch) -> Tensor:

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from nds3d_hub.workflows.train import train
     from nds3d_hub.workflows.zonal import zonal
 
-__version__ = "0.2.1"
+__version__ = "0.3.0"
 
 # Imported on first use, because torch and GDAL take seconds to load.
 _HOMES = {

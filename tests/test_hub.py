@@ -10,6 +10,7 @@ from builders import LITE, untrained
 from huggingface_hub import ModelCard
 
 import nds3d_hub
+from nds3d_hub.datasets.selection import dataset_class
 from nds3d_hub.errors import CheckpointError
 from nds3d_hub.hub import catalogue, checkpoint
 from nds3d_hub.hub.card import render_card
@@ -31,9 +32,11 @@ def test_a_shipped_checkpoint(name):
     for card in (CARDS / f"{name}.md", folder / "README.md"):
         assert card.read_text(encoding="utf-8") == render_card(spec), "run `make cards`"
     assert [score.protocol.dataset for score in spec.scores] == (
-        ["FLAIR"] if "flair" in name else ["Vaihingen", "Potsdam"]
+        [dataset_class(test.dataset).name for test in load_recipe(name).test]
     )
-    assert not set(spec.scores[0].protocol.tiles) & set(spec.provenance.data[0].tiles)
+    seen = {ground for data in spec.provenance.data for ground in data.grounds}
+    assert seen
+    assert not seen & {ground for score in spec.scores for ground in score.protocol.grounds}
     if spec.basis:
         assert not spec.basis.holds_training_pixels
     else:

@@ -30,7 +30,9 @@ def test_the_lite_model_meets_its_targets_and_its_card(data, lite):
 @pytest.mark.parametrize("name", [name for name in nds3d_hub.list_models() if name != LITE])
 def test_a_cards_first_score_is_the_evaluators(name, data):
     model = nds3d_hub.load(name)
-    score = nds3d_hub.evaluate(model, open_selection(load_recipe(name).test[0], data))
+    test = load_recipe(name).test[0]
+    dataset = open_selection(test, data, like=model)
+    score = nds3d_hub.evaluate(model, dataset, inputs=test.inputs)
     # Half precision, where the processor has it, may move a score by this much.
     assert score.overall_accuracy == pytest.approx(model.spec.scores[0].overall_accuracy, abs=0.002)
 

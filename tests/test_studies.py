@@ -72,7 +72,8 @@ def test_multitask_fills_the_papers_table(study, tmp_path):
     assert rows.loc[(1e-5, "sdsm-irrg"), "paper"] == 0.853
     assert rows["height_correlation"].count() == 20
     recipes = [
-        json.loads(path.read_text())["provenance"]["recipe"] for path in tmp_path.rglob("config.json")
+        json.loads(path.read_text())["provenance"]["recipe"]
+        for path in tmp_path.rglob("config.json")
     ]
     assert len({json.dumps(recipe) for recipe in recipes}) == 28
 

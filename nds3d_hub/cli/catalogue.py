@@ -7,22 +7,8 @@ from typer import Option
 from nds3d_hub.cli import options as o
 from nds3d_hub.cli.printing import accuracies, show_json, show_spec, show_table
 from nds3d_hub.hub.card import render_card
-from nds3d_hub.hub.catalogue import fitting_models, list_models, read_spec
+from nds3d_hub.hub.catalogue import DEFAULT_MODEL, list_models, read_spec
 from nds3d_hub.recipe import list_recipes
-
-_RGB, _IRRG = ("red", "green", "blue"), ("nir", "red", "green")
-_SITUATIONS = (
-    ("RGB and height", _RGB, True),
-    ("RGB alone", _RGB, False),
-    ("Near infrared and height", _IRRG, True),
-    ("Near infrared alone", _IRRG, False),
-    ("Height alone", (), True),
-)
-
-
-def _advice(files: str, bands: tuple[str, ...], height: bool) -> tuple[str, str, str]:
-    spec = read_spec(fitting_models(bands, height)[0])
-    return files, spec.name, spec.licence.terms.rpartition(". ")[2]
 
 
 def list_(
@@ -37,12 +23,13 @@ def list_(
     elif json:
         show_json([read_spec(name).model_dump(mode="json") for name in list_models()])
     else:
-        show_table(("You have", "Use", "Terms"), [_advice(*row) for row in _SITUATIONS])
+        print(f"Use {DEFAULT_MODEL}, which is the default. The others are baselines.\n")
+        names = sorted(list_models(), key=lambda name: name != DEFAULT_MODEL)
         show_table(
             ("Model", "Needs", "Overall accuracy", "Licence"),
             [
                 (spec.name, spec.modality, accuracies(spec), spec.licence.name)
-                for spec in map(read_spec, list_models())
+                for spec in map(read_spec, names)
             ],
         )
 

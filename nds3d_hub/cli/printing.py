@@ -61,8 +61,11 @@ def show_finetuning(spec: ModelSpec) -> None:
 
 
 def accuracies(spec: ModelSpec) -> str:
+    """The first score on each dataset."""
+    first = {score.protocol.dataset: score for score in reversed(spec.scores)}
     return ", ".join(
-        f"{s.protocol.dataset} {formatting.figure(s.overall_accuracy)}" for s in spec.scores
+        f"{name} {formatting.figure(first[name].overall_accuracy)}"
+        for name in dict.fromkeys(score.protocol.dataset for score in spec.scores)
     )
 
 

@@ -21,7 +21,7 @@ logger = logging.getLogger(__name__)
 FOLDER = Path(__file__).parents[1] / "checkpoints"
 CONFIG, WEIGHTS, CARD = "config.json", "model.safetensors", "README.md"
 MAX_CONFIG_BYTES = 16 * 2**20
-DEFAULT_MODEL = "unet-flair-ndsm-rgb"
+DEFAULT_MODEL = "unet-open-any"
 
 
 def list_models() -> list[str]:

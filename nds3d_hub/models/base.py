@@ -111,10 +111,11 @@ class HubModel(nn.Module):
         return torch.cat([values * flags, flags], dim=1)
 
     def prepare(self, image: Tensor) -> Tensor:
-        """Normalise, and pad to a multiple of the stride by repeating the edge."""
+        """Normalise, and pad to a multiple of the stride: as absent, or by repeating the edge."""
         rows, columns = image.shape[-2:]
         padding = (0, -columns % self.stride_px, 0, -rows % self.stride_px)
-        padded = functional.pad(self.normalise(image), padding, mode="replicate")
+        mode = "constant" if self.spec.optional else "replicate"
+        padded = functional.pad(self.normalise(image), padding, mode=mode)
         if not self.allows_half_precision:
             return padded
         return padded.to(self.compute_dtype).contiguous(memory_format=torch.channels_last)

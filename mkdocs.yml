@@ -32,6 +32,7 @@ nav:
   - Use:
       - mapping.md
       - inputs.md
+      - heights.md
       - buildings.md
       - labels.md
       - finetuning.md

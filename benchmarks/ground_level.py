@@ -88,7 +88,7 @@ def main(
                 Potsdam(root / "potsdam", tiles=tiles.split(",")),
             )
             return [
-                100 * nds3d_hub.evaluate(model, city).overall_accuracy
+                100 * (nds3d_hub.evaluate(model, city).overall_accuracy or np.nan)
                 for city in cities
                 for model in networks.values()
             ]

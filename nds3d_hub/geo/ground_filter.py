@@ -101,7 +101,7 @@ def estimate_level(above_m: Floats) -> Floats | None:
 def interpolate(metres: Floats) -> Floats:
     """The spline through all cells, of which some have data."""
     counts = per_node(~np.isnan(metres))
-    plane = _plane(per_node(np.nan_to_num(metres)) / np.maximum(counts, 1), counts, tilted=True)
+    plane = _plane(_means(np.nan_to_num(metres), counts), counts, tilted=True)
     spline = np.zeros_like(plane)
     for _ in range(4):
         misfit = metres - enlarged(plane + spline, metres.shape, NODE_PX)
@@ -154,9 +154,13 @@ def _detail(above: Floats, ground: Flags) -> Floats:
     return np.asarray(1.1 * total / (share + 0.1))
 
 
+def _means(cells: Floats, counts: Floats) -> Floats:
+    return np.asarray(per_node(cells) / np.maximum(counts, 1))
+
+
 def _refitted(spline: Floats, misfit: Floats, counted: Flags) -> Floats:
     counts = per_node(counted)
-    metres = spline + per_node(np.where(counted, misfit, 0)) / np.maximum(counts, 1)
+    metres = spline + _means(np.where(counted, misfit, 0), counts)
     return fit_spline(metres, counts * CELL_WEIGHT, spline, TERRAIN_TENSION, SOLVER_STEPS)
 
 
@@ -172,7 +176,7 @@ def _robust_spline(
     ]
     weights = trust = patches.trust[numbers] * seen
     slack, counts = patches.slack[numbers], np.bincount(numbers.ravel(), seen.ravel())
-    plane = _plane(lowest, trust + 1e-6 * seen, tilted)
+    plane = _plane(lowest, np.where(seen, np.maximum(trust, 1e-6), 0), tilted)
 
     def at_centres(spline: Floats) -> Floats:
         down, along = np.gradient(plane + spline)

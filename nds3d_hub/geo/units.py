@@ -10,6 +10,7 @@ import pyproj
 
 from nds3d_hub.errors import InputError
 from nds3d_hub.geo.files import RasterFile
+from nds3d_hub.geo.locations import Location
 
 UNITS_M = {"m": 1.0, "dm": 0.1, "cm": 0.01, "ft": 0.3048, "us-ft": 1200 / 3937}
 _FOOT, _METRE = r"(ft|f[oe]{2}t|fuss|fuß|pieds?|pies?)", r"(m|m[eè]t(re|er|ro|ri)[sn]?)"
@@ -66,7 +67,9 @@ def vertical_unit_m(crs: Any) -> float | None:
     return next((axis.unit_conversion_factor for axis in axes if axis.direction == "up"), None)
 
 
-def agreed_unit_m(path: Path, stated_m: float | None, given_m: float | None) -> float | None:
+def agreed_unit_m(
+    path: Path | Location, stated_m: float | None, given_m: float | None
+) -> float | None:
     """The unit that a file states or that the user gives. They must not differ."""
     if stated_m and given_m and not math.isclose(given_m, stated_m, rel_tol=1e-3):
         raise InputError(
@@ -99,7 +102,7 @@ def _assumed_m(file: RasterFile, band: int) -> float:
 
 def height_units_m(
     bands: Sequence[tuple[RasterFile, int]], height_unit: str | float | None
-) -> dict[tuple[Path, int], float]:
+) -> dict[tuple[Location, int], float]:
     """Metres per unit, after scale and offset, for each band that holds a height.
 
     ``height_unit`` speaks for the files that do not say their unit.

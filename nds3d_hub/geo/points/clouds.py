@@ -42,7 +42,7 @@ class Points(NamedTuple):
     building: Flags
 
     def where(self, kept: Flags) -> "Points":
-        return self if kept.all() else Points(*(values[kept] for values in self))
+        return self if kept.all() else Points._make(values[kept] for values in self)
 
 
 @dataclass(frozen=True)

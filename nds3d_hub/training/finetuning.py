@@ -38,6 +38,7 @@ from nds3d_hub.training.validation import Validation, crops_around, scores_of
 
 logger = logging.getLogger(__name__)
 
+# Chosen in short runs on Vaihingen 3 against 7 and 13, and on one block of Zanzibar for the other.
 SETTINGS = NetworkSettings(
     steps=1,
     batch_size=16,

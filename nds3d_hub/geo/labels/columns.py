@@ -72,7 +72,7 @@ def _may_be_codes(key: str, values: pd.Series, alone: bool) -> bool:
         return False
     repeat = values.nunique() <= len(values) / 2
     if _CODES.fullmatch(key):
-        return repeat or values.nunique() <= _FEW
+        return bool(repeat or values.nunique() <= _FEW)
     return alone and repeat and not _OF_A_BUILDING.search(key)
 
 

@@ -30,7 +30,7 @@ def measure(name: str, root: str, score: bool) -> list[str]:
     recipe, shipped = load_recipe(name), nds3d_hub.load(name)
     assert recipe.svm is not None and isinstance(shipped, SVM5x5)
     exact = copy.deepcopy(shipped)
-    ground = LabelledGround(open_selection(recipe.train, root, like=recipe.inputs))
+    ground = LabelledGround(open_selection(recipe.train[0], root, like=recipe.inputs))
     sample = sample_pixels(exact, ground, recipe.svm.pixels, np.random.default_rng(recipe.seed))
     svc = fit_svc(*sample, recipe.svm)
     adopt(exact, svc)

@@ -74,7 +74,7 @@ def test_official_eroded_labels_are_used_as_they_are(lite, tmp_path):
     dataset = Vaihingen(tmp_path, tiles=[1])
     protocol = nds3d_hub.evaluate(lite, dataset).protocol
     assert (protocol.pixels_scored, protocol.label_gsd_m) == (100 * 160, 0.09)
-    assert protocol.notes == ("The model was trained on 1 of these 1 tiles.",)
+    assert protocol.notes == ()  # It has the name of a training area, but other pixels.
     assert nds3d_hub.evaluate(lite, dataset, erode=False).protocol.pixels_scored == 145 * 160
 
 

@@ -140,7 +140,7 @@ def test_a_new_head_keeps_the_classes_that_it_can(lite):
 
 def test_refusals_come_before_any_work(nds3d, files, tmp_path):
     out = tmp_path / "out"
-    with pytest.raises(InputError, match=r"needs a height.*unet-flair-rgb"):
+    with pytest.raises(InputError, match=r"needs a height.*unet-open-any"):
         nds3d_hub.finetune(LITE, **files | {"ndsm": None}, out=out)
     with pytest.raises(InputError, match="minutes"):
         nds3d_hub.finetune(LITE, **files, out=out, minutes=0)

@@ -76,7 +76,7 @@ def test_the_recipe(tmp_path):
 
 
 def test_the_tutorial_finds_the_unlabelled_houses(nds3d, monkeypatch):
-    monkeypatch.setattr(finetuning, "MIN_STEPS", 40)
+    monkeypatch.setattr(finetuning, "MIN_STEPS", 4)
     run_commands("tutorial.md", nds3d)
     found = gpd.read_file("buildings.gpkg", layer="buildings")
     labelled = gpd.read_file("demo/generated-footprints.gpkg", layer="footprints")

@@ -2,6 +2,7 @@ import gzip
 import json
 from collections import Counter
 from pathlib import Path
+from unittest import mock
 
 import builders
 import geopandas as gpd
@@ -12,7 +13,6 @@ import pandas as pd
 import plans
 import pytest
 import shapely
-from cjio import cityjson
 from rasterio.features import geometry_mask
 from shapely import MultiPolygon, Point, Polygon, box
 from shapely.affinity import rotate
@@ -20,6 +20,10 @@ from shapely.affinity import rotate
 import nds3d_hub
 from nds3d_hub.errors import InputError
 from nds3d_hub.vectors import roofs
+
+# Importing cjio would make every float in the process's JSON lose its digits.
+with mock.patch.dict(vars(json.encoder)):
+    from cjio import cityjson
 
 GRID = plans.grid(90, 0.25)
 COURT = box(40, 10, 70, 40) - box(48, 18, 62, 32)

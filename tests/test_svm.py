@@ -59,7 +59,8 @@ def test_sampled_pixels_are_distinct_pixels_with_their_own_labels(ground):
 
 def test_the_reduced_svm_is_as_good_and_holds_no_sample(ground):
     exact, reduced = nds3d_hub.svm5x5(), nds3d_hub.svm5x5()
-    assert fit_svm(exact, ground, SvmSettings(pixels=6000, basis_size=0), seed=1) == [5]
+    fit_svm(exact, ground, SvmSettings(pixels=6000, basis_size=0), seed=1)
+    assert exact.spec.unlearnt_classes == ("class 5",)
     fit_svm(reduced, ground, SvmSettings(pixels=6000, basis_size=300), seed=1)
     assert len(reduced.basis) <= 300 < len(exact.basis)
     samples, _ = sample_pixels(exact, ground, 6000, np.random.default_rng(1))

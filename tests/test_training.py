@@ -210,7 +210,20 @@ def test_the_paper_recipes_hold_the_papers_settings():
     assert (dense.loss_weight, dense.weight_decay, dense.crop_px) == (0.8, 1e-5, 448)
 
 
-@pytest.mark.parametrize("name", list_recipes())
+def test_the_open_recipe_runs_on_the_excerpts(data, tmp_path):
+    train = [each.model_dump() for each in load_recipe("unet-open-any").train]
+    train[0]["tiles"], train[3]["tiles"] = ["Z1"], ["nairobi/block2"]
+    changes = {"train": [train[0], train[3]], "test": [], "pretrained": False}
+    changes |= {"network.steps": 2, "network.batch_size": 2}
+    spec = nds3d_hub.train("unet-open-any", root=data, out=tmp_path, changes=changes).spec
+    assert (spec.optional, spec.heads) == (True, ("walls",))
+    assert spec.licence.name == "etalab-2.0-and-cc-by-4.0"
+
+
+# Cells of a grid that differ only in their weight decay run alike.
+@pytest.mark.parametrize(
+    "name", [name for name in list_recipes() if "-wd" not in name and name != "unet-open-any"]
+)
 def test_every_recipe_runs_on_generated_data(name, generated, tmp_path):
     recipe = load_recipe(name)
     small = {"network.steps": 2, "network.batch_size": 1, "network.crop_px": 64}
@@ -223,7 +236,7 @@ def test_every_recipe_runs_on_generated_data(name, generated, tmp_path):
         changes |= {"pretrained": False}
     if recipe.train[0].dataset == "vaihingen":
         # Scoring is the slow part, and the cells of a grid score alike.
-        tests = [] if "-w" in name else [{"dataset": "potsdam", "tiles": ["2_10"]}]
+        tests = [] if "-paper" in name else [{"dataset": "potsdam", "tiles": ["2_10"]}]
         changes |= {"train.tiles": [1], "test": tests}
     spec = nds3d_hub.train(name, root=generated, out=tmp_path, changes=changes).spec
     assert nds3d_hub.load(tmp_path).spec == spec

@@ -189,12 +189,12 @@ def test_a_height_among_the_bands(mapped, expected, town, ndsm, tmp_path):
 
 def test_a_missing_band_names_a_model_that_fits(mapped, town, tmp_path):
     path = write(tmp_path / "rgb.tif", town.image[1:])
-    with pytest.raises(MissingInputError, match=r"needs nir.* fits .*unet-flair-ndsm-rgb$"):
+    with pytest.raises(MissingInputError, match=r"needs nir.* fits .*unet-open-any$"):
         mapped(image=path, bands="red,green,blue")
 
 
 def test_a_missing_height_names_a_model_that_fits(mapped):
-    with pytest.raises(MissingInputError, match=r"needs a height.* fits .*isprs-irrg$"):
+    with pytest.raises(MissingInputError, match=r"needs a height.* fits .*unet-open-any$"):
         mapped(ndsm=None)
 
 

@@ -20,7 +20,7 @@ CLASSES = "classes"
 
 def layer_of(piece: Piece, name: str) -> NDArray[Any]:
     """Bands x rows x columns."""
-    layers = {
+    layers: dict[str, NDArray[Any]] = {
         CLASSES: piece.classes[None],
         "confidence": piece.confidence[None],
         "probabilities": piece.probabilities,

@@ -55,7 +55,7 @@ def open_runner(scheduler: str | None) -> Iterator[Runner]:
         return
     try:
         from distributed import Client, KilledWorker
-        from distributed.comm import CommClosedError
+        from distributed.comm.core import CommClosedError
     except ImportError as error:
         raise InputError("--scheduler needs Dask: pip install 'nds3d-hub[dask]'") from error
     try:

@@ -299,7 +299,10 @@ def list_recipes() -> list[str]:
 
 def _resolve(table: Table) -> Table:
     own = {key: value for key, value in table.items() if key != "extends"}
-    return _merge(_named(str(table["extends"])), own) if "extends" in table else own
+    if "extends" not in table:
+        return own
+    # Notes speak of one checkpoint, and are not inherited.
+    return _merge(_named(str(table["extends"])) | {"notes": []}, own)
 
 
 def _named(name: str) -> Table:

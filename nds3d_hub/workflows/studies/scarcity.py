@@ -135,7 +135,9 @@ def scarcity(
     means, deviations = groups.mean(numeric_only=True), groups.std(numeric_only=True).fillna(0)
     summary = pd.DataFrame(
         {
-            metric: means[metric].map("{:.3f} ± ".format) + deviations[metric].map("{:.3f}".format)
+            # One trial has no deviation.
+            metric: means[metric].map("{:.3f}".format)
+            + (deviations[metric].map(" ± {:.3f}".format) if trials > 1 else "")
             for metric in ("accuracy", "f1", "error")
         }
     ).reset_index()

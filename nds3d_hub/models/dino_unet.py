@@ -62,7 +62,7 @@ class DinoUNet(Network):
             self.encoder = timm.create_model(
                 str(spec.encoder), pretrained, features_only=True, out_indices=(0, 1, 2, 3)
             )
-            levels = self.encoder.get_submodule("").feature_info
+            levels = self.encoder.feature_info
             if levels.reduction() != [2, 4, 8, 16]:  # type: ignore[operator,union-attr]
                 raise ValueError("its first four stages must each halve the resolution")
             self.transformer = timm.create_model(

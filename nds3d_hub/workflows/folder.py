@@ -90,9 +90,7 @@ class FolderJob:
                 yield piece_of(box, {n: file.read(window=box.ranges) for n, file in files.items()})
 
     def _settings(self) -> dict[str, JsonValue]:
-        described = self.model.spec.model_dump_json(
-            exclude={"provenance", "scores", "training", "licence"}
-        )
+        described = self.model.spec.model_dump_json(exclude={"provenance"})
         settings = {
             "model": checkpoint.digest(checkpoint.pack(self.model) + described.encode()),
             "release": __version__,

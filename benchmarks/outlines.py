@@ -112,7 +112,10 @@ def main(model: str = DEFAULT_MODEL, pictures: str | None = None) -> None:
     sums: dict[tuple[str, str], Any] = defaultdict(lambda: np.zeros(8))
     for count, (place, scene, true, known) in enumerate(places(engine.spec)):
         grid = scene.source_grid
-        pieces, classes = list(engine.sweep(scene, grid, None)), np.full(grid.shape, NO_DATA)
+        pieces, classes = (
+            list(engine.sweep(scene, grid, None, layers=("confidence", "walls"))),
+            np.full(grid.shape, NO_DATA),
+        )
         for piece in pieces:
             classes[piece.box.within(grid.box)] = piece.classes
         known &= classes != NO_DATA

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from nds3d_hub import __version__
-from nds3d_hub.cli import catalogue, mapping, research, sharing, studies, vectors
+from nds3d_hub.cli import catalogue, mapping, process, research, sharing, studies, vectors
 from nds3d_hub.errors import Nds3dError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -60,4 +60,5 @@ def run(command: typer.Typer) -> None:
 
 
 def main() -> None:
+    process.tune()
     run(app)

@@ -1,7 +1,5 @@
 """The commands that map a user's files."""
 
-import ctypes
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +7,7 @@ from typer import Context, Option
 
 import nds3d_hub
 from nds3d_hub.cli import options as o
+from nds3d_hub.cli import process
 from nds3d_hub.cli.printing import (
     show_finetuning,
     show_json,
@@ -16,17 +15,6 @@ from nds3d_hub.cli.printing import (
     show_table,
 )
 from nds3d_hub.hub.catalogue import DEFAULT_MODEL
-
-
-def _quiet_libtiff() -> None:
-    """On a full disk libtiff prints a line for each block, past GDAL and before our message.
-
-    Its handler is the process's, so only the command may take it away.
-    """
-    from rasterio import _base
-
-    with suppress(AttributeError):  # Windows does not show a library's own libraries.
-        ctypes.CDLL(_base.__file__).TIFFSetErrorHandler(None)
 
 
 def demo(
@@ -79,8 +67,11 @@ def predict(
     json: o.Json = False,
 ) -> None:
     """Map an image and its height."""
-    _quiet_libtiff()
-    show_prediction(nds3d_hub.predict(**o.given(context)), json)
+    with process.importing():
+        from nds3d_hub.workflows.predict import predict
+
+    process.quiet_libtiff()
+    show_prediction(predict(**o.given(context)), json)
 
 
 def finetune(
@@ -141,7 +132,7 @@ def ndsm(
     from nds3d_hub.geo.sources import Sources
     from nds3d_hub.workflows.ndsm import write_heights
 
-    _quiet_libtiff()
+    process.quiet_libtiff()
     sources = Sources(dsm=dsm, dtm=dtm, gsd=gsd, height_unit=height_unit, crs=crs, aoi=aoi)
     path, reading = write_heights(sources, out, overwrite)
     if json:

@@ -150,7 +150,10 @@ class Evaluator:
         matcher = BuildingMatcher(grid, footprints)
         extent = Box.spanning(boxes) if boxes else grid.box
         title = "Mapping" if len(self.dataset) == 1 and self.blocks is None else None
-        for piece in self.engine.sweep(scene, grid, title, boxes):
+        heads = [
+            name for name in self.engine.spec.heads if name != "walls" or footprints is not None
+        ]
+        for piece in self.engine.sweep(scene, grid, title, boxes, heads):
             unmapped.remove(piece.box)
             piece = replace(piece, classes=self.legend.predicted[piece.classes])
             whole, true = self._labels(place, piece.box)

@@ -1,7 +1,7 @@
 """Class maps that were made elsewhere, read as if a model had just mapped them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,7 +20,7 @@ from nds3d_hub.geo.locations import SUFFIXES
 from nds3d_hub.geo.scene import Scene
 from nds3d_hub.geo.survey import covered_cells
 from nds3d_hub.inference.engine import PIECE_PX
-from nds3d_hub.inference.pieces import Piece
+from nds3d_hub.inference.pieces import NOTHING, Piece
 from nds3d_hub.spec import NO_DATA, Inputs, ModelSpec
 
 # Ground that a map leaves out is scored too. Else leaving out the hard parts would pay.
@@ -109,13 +109,17 @@ class ReadyMaps:
         return PIECE_PX
 
     def sweep(
-        self, scene: Scene, grid: Grid, title: str | None, tiles: Sequence[Box]
+        self,
+        scene: Scene,
+        grid: Grid,
+        title: str | None,
+        tiles: Sequence[Box],
+        layers: Collection[str],
     ) -> Iterator[Piece]:
         for box in tiles:
             classes, valid = self._read(scene, grid.cut(box))
             classes[~valid] = NO_DATA
-            sure = np.ones(box.shape, np.float32)
-            yield Piece(box, classes, sure, np.empty((0, *box.shape), np.float32), {}, box.top)
+            yield Piece(box, classes, NOTHING, NOTHING, {}, box.top)
 
 
 def scoring_grid(scene: Scene) -> Grid:

@@ -2,9 +2,11 @@
 
 import math
 import warnings
+from typing import NamedTuple
 
 import numpy as np
 from affine import Affine
+from numpy.typing import NDArray
 from rasterio.crs import CRS
 from rasterio.errors import NotGeoreferencedWarning
 from rasterio.warp import Resampling, reproject
@@ -21,78 +23,106 @@ _ANY_TRANSFORM = Affine(2, 0, 1000, 0, -2, 1000)
 warnings.filterwarnings("ignore", category=NotGeoreferencedWarning, module=r"rasterio\.warp")
 
 
-def _spread(count: int, scale: float, offset: float, length: int) -> sparse.csr_array:
-    """Targets x sources along one axis: how much of each source pixel a target pixel covers."""
-    edges = np.arange(count + 1) * scale + offset
-    low, high = (
-        np.minimum(edges[:-1], edges[1:])[:, None],
-        np.maximum(edges[:-1], edges[1:])[:, None],
-    )
-    sources = np.floor(low) + np.arange(math.ceil(abs(scale)) + 1)
-    shares = np.minimum(high, sources + 1) - np.maximum(low, sources)
-    # What is left of a neighbour by rounding must not make a hole valid.
-    kept = (shares > 1e-4) & (sources >= 0) & (sources < length)
-    places = kept.nonzero()[0], sources[kept].astype(int)
-    return sparse.csr_array((shares[kept].astype(np.float32), places), (count, length))
+class Axis(NamedTuple):
+    """So many ``targets`` along ``length`` source pixels, in the units of the latter."""
+
+    targets: int
+    scale: float
+    offset: float
+    length: int
+
+    @classmethod
+    def both(cls, source: Grid, target: Grid) -> "tuple[Axis, Axis] | None":
+        """Down and across, if the grids run along the same axes."""
+        move = ~source.transform @ target.transform
+        if not (source.shares_crs(target) and move.b == move.d == 0):
+            return None
+        down = cls(target.height, move.e, move.f, source.height)
+        return down, cls(target.width, move.a, move.c, source.width)
+
+    @property
+    def centres(self) -> NDArray[np.float64]:
+        return (np.arange(self.targets) + 0.5) * self.scale + self.offset
+
+    def covered(self) -> sparse.csr_array:
+        """Targets x sources: how much of each source pixel a target pixel covers."""
+        low, high = (self.centres[:, None] + side * abs(self.scale) for side in (-0.5, 0.5))
+        sources = np.floor(low) + np.arange(math.ceil(abs(self.scale)) + 1)
+        shares = np.minimum(high, sources + 1) - np.maximum(low, sources)
+        # What is left of a neighbour by rounding must not make a hole valid.
+        return self._matrix(sources, shares * (shares > 1e-4))
+
+    def between(self) -> sparse.csr_array:
+        """Targets x sources: the share of the two source pixels around each target."""
+        places = self.centres[:, None] - 0.5
+        sources = np.floor(places) + np.arange(2)
+        return self._matrix(sources, 1 - np.abs(places - sources))
+
+    def _matrix(
+        self, sources: NDArray[np.float64], shares: NDArray[np.float64]
+    ) -> sparse.csr_array:
+        kept = (shares > 0) & (sources >= 0) & (sources < self.length)
+        starts = np.r_[0, kept.sum(axis=1).cumsum()]
+        entries = shares[kept].astype(np.float32), sources[kept].astype(int), starts
+        return sparse.csr_array(entries, (self.targets, self.length))
 
 
-def _averaged(values: Floats, move: Affine, shape: tuple[int, int]) -> Floats:
-    """GDAL's average for grids along the same axes, many times as fast."""
-    down = _spread(shape[0], move.e, move.f, values.shape[1])
-    across = _spread(shape[1], move.a, move.c, values.shape[2])
+def _nearest(values: Floats, axes: tuple[Axis, Axis]) -> Floats:
+    for number, axis in ((2, axes[1]), (1, axes[0])):
+        # A centre on the border of two pixels takes the second, however it was rounded.
+        sources = np.floor(axis.centres + 1e-6).astype(int)
+        values = values.take(sources, number, mode="clip")
+        np.moveaxis(values, number, 0)[(sources < 0) | (sources >= axis.length)] = np.nan
+    return values
+
+
+def _weighted(values: Floats, down: sparse.csr_array, across: sparse.csr_array) -> Floats:
+    """The weighted mean of the known sources of each target."""
+
+    def summed(layer: Floats) -> Floats:
+        # Turning an array is the slow part, so the smaller one is turned.
+        coarser = down.shape[0] < down.shape[1]
+        return np.asarray((across @ (down @ layer).T).T if coarser else down @ (across @ layer.T).T)
+
     known = ~np.isnan(values[0])
     if known.all():
         weights = np.outer(down.sum(axis=1), across.sum(axis=1))
     else:
-        weights = (across @ (down @ known.astype(np.float32)).T).T
+        weights = summed(known.astype(np.float32))
         values = np.where(known, values, np.float32(0))
+    result = np.empty((len(values), *weights.shape), np.float32)
     with np.errstate(invalid="ignore"):
-        return np.stack([(across @ (down @ layer).T).T / weights for layer in values])
-
-
-def _between(count: int, scale: float, offset: float, length: int) -> sparse.csr_array:
-    """Targets x sources along one axis: the share of the two source pixels around each target."""
-    places = ((np.arange(count) + 0.5) * scale + offset - 0.5)[:, None]
-    sources = np.floor(places) + np.arange(2)
-    shares = 1 - np.abs(places - sources)
-    return sparse.csr_array(
-        (shares.astype(np.float32).ravel(), sources.astype(int).ravel(), np.arange(count + 1) * 2),
-        (count, length),
-    )
-
-
-def _interpolated(values: Floats, move: Affine, shape: tuple[int, int]) -> Floats | None:
-    """GDAL's bilinear for grids along the same axes, many times as fast, where none is missing."""
-    (left, top), (right, bottom) = move @ (0.5, 0.5), move @ (shape[1] - 0.5, shape[0] - 0.5)
-    rows, columns = values.shape[1:]
-    inside = all(0.501 < y < rows - 0.501 for y in (top, bottom))
-    inside &= all(0.501 < x < columns - 0.501 for x in (left, right))
-    if not inside or np.isnan(values).any():
-        return None
-    down = _between(shape[0], move.e, move.f, rows)
-    across = _between(shape[1], move.a, move.c, columns)
-    return np.stack([down @ (across @ layer.T).T for layer in values])
+        for layer, target in zip(values, result, strict=True):
+            np.divide(summed(layer), weights, out=target)
+    return result
 
 
 def resample(values: Floats, source: Grid, target: Grid, nearest: bool = False) -> Floats:
-    """Average where the target is coarser, and interpolate where it is not."""
+    """Average where the target is coarser, and interpolate where it is not.
+
+    For grids along the same axes this gives GDAL's values, many times as fast.
+    """
+    coarser = not nearest and target.outline(source).area > 1.2 * target.height * target.width
+    if not (axes := Axis.both(source, target)):
+        smooth = Resampling.average if coarser else Resampling.bilinear
+        return _warped(values, source, target, Resampling.nearest if nearest else smooth)
+    if nearest:
+        return _nearest(values.astype(np.float32, copy=False), axes)
+    if coarser:
+        return _weighted(values, *(axis.covered() for axis in axes))
+    result = _weighted(values, *(axis.between() for axis in axes))
+    # A hole keeps its size.
+    np.copyto(result, np.nan, where=np.isnan(_nearest(values[:1], axes)))
+    return result
+
+
+def _warped(values: Floats, source: Grid, target: Grid, method: Resampling) -> Floats:
     if source.shares_crs(target):
         crs = _ANY_CRS, _ANY_CRS
         transforms = _ANY_TRANSFORM, _ANY_TRANSFORM @ ~source.transform @ target.transform
     else:
         crs = source.crs, target.crs
         transforms = source.transform, target.transform
-    if nearest:
-        method = Resampling.nearest
-    elif target.outline(source).area > 1.2 * target.height * target.width:
-        method, move = Resampling.average, ~source.transform @ target.transform
-        if source.shares_crs(target) and move.b == move.d == 0:
-            return _averaged(values, move, target.shape)
-    else:
-        method, move = Resampling.bilinear, ~source.transform @ target.transform
-        aligned = source.shares_crs(target) and move.b == move.d == 0
-        if aligned and (quick := _interpolated(values, move, target.shape)) is not None:
-            return quick
     result = np.full((len(values), *target.shape), np.nan, np.float32)
     reproject(
         values,

@@ -1,6 +1,7 @@
 """The checkpoint format: a folder with ``model.safetensors``, ``config.json`` and a card."""
 
 import hashlib
+import math
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -52,6 +53,12 @@ def pack(model: HubModel) -> bytes:
     )
 
 
+def _is_finite(model: HubModel) -> bool:
+    # One pass, where isfinite makes three. NaN is its own minimum.
+    weights = (each for each in model.state_dict().values() if each.numel())
+    return all(math.isfinite(end) for each in weights for end in each.aminmax())
+
+
 def digest(weights: bytes) -> str:
     return hashlib.sha256(weights).hexdigest()
 
@@ -67,7 +74,7 @@ def unpack(spec: ModelSpec, weights: bytes, name: str = WEIGHTS) -> HubModel:
             f"{name} does not hold the {spec.architecture} that {CONFIG} describes, with "
             f"{spec.channels} channels and {len(spec.classes)} classes."
         ) from error
-    if not all(tensor.isfinite().all() for tensor in model.state_dict().values()):
+    if not _is_finite(model):
         raise CheckpointError(f"{name} holds weights that are not numbers.")
     return model.eval()
 
@@ -121,7 +128,7 @@ def write_checkpoint(model: HubModel, folder: Path, name: str | None = None) -> 
             "A wrapped module cannot be saved, because a checkpoint never holds code. Give its "
             "architecture a name with nds3d_hub.register_model, and build it with create_model."
         )
-    if not all(tensor.isfinite().all() for tensor in model.state_dict().values()):
+    if not _is_finite(model):
         raise InputError("The model holds weights that are not numbers. Its training diverged.")
     weights = pack(model)
     spec = described(model, weights)

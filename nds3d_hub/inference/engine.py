@@ -2,7 +2,7 @@
 
 import math
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,12 +13,13 @@ from nds3d_hub.errors import InputError
 from nds3d_hub.geo.grid import Box, Floats, Grid
 from nds3d_hub.geo.scene import Scene
 from nds3d_hub.geo.survey import covered_cells
+from nds3d_hub.inference.contexts import Contexts
 from nds3d_hub.inference.device import choose_device, taking_turns
-from nds3d_hub.inference.pieces import Piece, best, interpolate
+from nds3d_hub.inference.pieces import NOTHING, Piece, best, classes_on, interpolate
 from nds3d_hub.inference.threads import in_order, share_cores, thread_pool
 from nds3d_hub.inference.tiling import fixed_windows, with_context
 from nds3d_hub.inference.tuning import fast_dtype, tuned
-from nds3d_hub.models import HubModel
+from nds3d_hub.models.base import Contextual, HubModel, Outputs
 from nds3d_hub.models.heads import HEADS
 from nds3d_hub.models.windows import WHOLE, Window
 from nds3d_hub.progress import progress
@@ -60,6 +61,9 @@ class Engine:
         self.device = choose_device(device)
         self.dtype = torch.float32 if exact else fast_dtype(model, self.device)
         self.model = tuned(model, self.device, self.dtype)
+        self._contexts = None
+        if isinstance(self.model, Contextual) and self.device.type == "cpu":
+            self._contexts = Contexts(self.model)
         usual_px = model.tile_px * (CUDA_TILE_FACTOR if self.device.type == "cuda" else 1)
         usual_px = BLENDED_TILE_PX if self.spec.window_px else usual_px
         self.tile_px = tile_px or min(
@@ -79,14 +83,14 @@ class Engine:
         grid: Grid,
         title: str | None = "Mapping",
         tiles: Sequence[Box] | None = None,
-        all_layers: bool = False,
+        layers: Collection[str] = (),
     ) -> Iterator[Piece]:
         """The result on ``grid``, which is in the scene's CRS. Parts without data are left out.
 
         Args:
             title: Of the progress bar, or None for none.
             tiles: The windows to map, from top to bottom. By default all that the files reach.
-            all_layers: Give the pieces their probabilities.
+            layers: What the pieces hold beside classes: confidence, probabilities or heads.
         """
         if tiles is None:
             tiles = covered_cells(scene.lead, grid, self.tile_size(scene, grid))
@@ -104,14 +108,24 @@ class Engine:
             valid = scene.valid_on(grid.cut(part))
             if not valid.any():
                 return None
-            moved = interpolate(mapped.values, mapped.grid, grid.cut(part))
-            classes, confidence = best(moved[:count])
-            layers = moved if all_layers else moved[count:]
+            grids, confidence, probabilities = (mapped.grid, grid.cut(part)), NOTHING, NOTHING
+
+            def masked(values: Floats) -> Floats:
+                return values if valid.all() else np.where(valid, values, np.nan)
+
+            if "confidence" in layers or "probabilities" in layers:
+                moved = interpolate(mapped.values[:count], *grids)
+                classes, confidence = best(moved)
+                probabilities = masked(moved) if "probabilities" in layers else NOTHING
+            else:
+                classes = classes_on(mapped.values[:count], *grids)
             if not valid.all():
                 classes[~valid] = NO_DATA
-                layers = np.where(valid, layers, np.nan)
-            probabilities, rest = np.split(layers, [count if all_layers else 0])
-            heads = dict[str, Floats](zip(self.spec.heads, rest, strict=True))
+            heads = {
+                str(name): masked(interpolate(values[None], *grids)[0])
+                for name, values in zip(self.spec.heads, mapped.values[count:], strict=True)
+                if name in layers
+            }
             return Piece(part, classes, confidence, probabilities, heads, mapped.tile.top)
 
         workers, threads = share_cores(len(tiles))
@@ -149,16 +163,23 @@ class Engine:
             return self._blend(scene, box, self.spec.window_px)
         around = with_context(box, scene.grid.box, self.model.halo_px, self.model.stride_px)
         patch, inner = scene.read(around), box.within(around)
-        return self.apply(patch.image[None], inner)[0].cpu() if patch.valid[inner].any() else None
+        if not patch.valid[inner].any():
+            return None
+        if not self._contexts:
+            return self.apply(patch.image[None], inner)[0].cpu()
+        image, context = torch.from_numpy(patch.image[None]), self._contexts.over(scene, around)
+        return self._layers(self._contexts.model.decode(image, context, inner))[0]
 
     @torch.no_grad()
     def apply(self, images: Floats, kept: Window = WHOLE) -> Tensor:
         """Probabilities, and then the heads, in the ``kept`` part of a batch."""
         with taking_turns(self.device):
-            outputs = self.model.outputs(torch.from_numpy(images).to(self.device), kept)
-            scores = outputs["scores"].to(torch.float32, memory_format=torch.contiguous_format)
-            heads = [HEADS[name].activation(outputs[name].float()) for name in self.spec.heads]
-            return torch.cat([scores.softmax(dim=1), *heads], 1) if heads else scores.softmax(dim=1)
+            return self._layers(self.model.outputs(torch.from_numpy(images).to(self.device), kept))
+
+    def _layers(self, outputs: Outputs) -> Tensor:
+        scores = outputs["scores"].to(torch.float32, memory_format=torch.contiguous_format)
+        heads = [HEADS[name].activation(outputs[name].float()) for name in self.spec.heads]
+        return torch.cat([scores.softmax(dim=1), *heads], 1) if heads else scores.softmax(dim=1)
 
     def _blend(self, scene: Scene, box: Box, size_px: int) -> Tensor | None:
         """An sDSM belongs to its window, so the windows keep their training size and places."""

@@ -6,10 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 from affine import Affine
+from numpy.typing import NDArray
 from scipy import sparse
 from torch.nn import functional
 
 from nds3d_hub.geo.grid import Box, Floats, Grid, Labels
+from nds3d_hub.geo.resample import Axis
+from nds3d_hub.spec import NO_DATA
+
+NOTHING: Floats = np.empty((0, 0, 0), np.float32)
 
 
 @dataclass(frozen=True)
@@ -18,9 +23,9 @@ class Piece:
 
     Attributes:
         classes: With 255 where the scene has no data.
-        confidence: The probability of each pixel's class.
+        confidence: The probability of each pixel's class. Empty unless asked for.
         probabilities: Classes x rows x columns, with NaN for no data. Empty unless asked for.
-        heads: Rows x columns for each of the model's further heads, with NaN for no data.
+        heads: Rows x columns for each further head that was asked for, with NaN for no data.
         settled_row: No later piece reaches above this row.
     """
 
@@ -42,12 +47,50 @@ def best(probabilities: Floats) -> tuple[Labels, Floats]:
     return classes, top
 
 
-def _between(count: int, scale: float, offset: float, length: int) -> sparse.csr_array:
-    """Targets x sources along one axis: linear interpolation, which stops at the edges."""
-    centres = ((np.arange(count) + 0.5) * scale + offset - 0.5).clip(0, length - 1)
-    sources = np.minimum(centres.astype(int)[:, None] + [0, 1], length - 1).ravel()
-    shares = np.column_stack([1 - centres % 1, centres % 1]).astype(np.float32).ravel()
-    return sparse.csr_array((shares, sources, np.arange(count + 1) * 2), (count, length))
+def _near(values: Floats, source: Grid, target: Grid) -> tuple[Floats, Grid]:
+    box = target.box_in(source).grown(1).clipped(source.box)
+    return values[:, *box.within(source.box)], source.cut(box)
+
+
+def _neighbours(axis: Axis) -> tuple[NDArray[np.intp], Floats]:
+    """The source pixel before each target, and the share of the next. It stops at the edges."""
+    before, shares = np.divmod((axis.centres - 0.5).clip(0, axis.length - 1), 1)
+    return before.astype(np.intp), shares.astype(np.float32)
+
+
+def _between(axis: Axis) -> sparse.csr_array:
+    """Targets x sources: linear interpolation."""
+    before, shares = _neighbours(axis)
+    sources = np.minimum(before[:, None] + [0, 1], axis.length - 1).ravel()
+    entries = np.column_stack([1 - shares, shares]).ravel(), sources, np.r_[: len(sources) + 1 : 2]
+    return sparse.csr_array(entries, (axis.targets, axis.length))
+
+
+def classes_on(probabilities: Floats, source: Grid, target: Grid) -> Labels:
+    """The likeliest class of the interpolated probabilities.
+
+    Between four pixels of one class, no other can win. So on a much finer grid only the borders
+    are interpolated.
+    """
+    values, near = _near(probabilities, source, target)
+    axes = Axis.both(near, target)
+    if not axes or abs(axes[0].scale) > 0.5:
+        return best(interpolate(probabilities, source, target))[0]
+    (rows, down), (columns, across) = map(_neighbours, axes)
+    values = np.pad(values, ((0, 0), (0, 1), (0, 1)), mode="edge")
+    own = best(values)[0]
+    first = own[:-1, :-1]
+    alike = (first == own[1:, :-1]) & (first == own[:-1, 1:]) & (first == own[1:, 1:])
+    classes = np.where(alike, first, np.uint8(NO_DATA)).take(columns, axis=1).take(rows, axis=0)
+    y, x = np.divmod(np.flatnonzero(classes == NO_DATA), target.width)
+    flat, width = values.reshape(len(values), -1), values.shape[2]
+    corner, right, lower = rows[y] * width + columns[x], across[x], down[y]
+    upper, under = (
+        flat.take(left, axis=1) * (1 - right) + flat.take(left + 1, axis=1) * right
+        for left in (corner, corner + width)
+    )
+    classes[y, x] = best(upper * (1 - lower) + under * lower)[0]
+    return classes
 
 
 def interpolate(values: Floats, source: Grid, target: Grid) -> Floats:
@@ -55,13 +98,14 @@ def interpolate(values: Floats, source: Grid, target: Grid) -> Floats:
     box = target.aligned_box(source)
     if box and box == box.clipped(source.box):
         return values[:, *box.within(source.box)]
-    box = target.box_in(source).grown(1).clipped(source.box)
-    values, source = values[:, *box.within(source.box)], source.cut(box)
+    values, source = _near(values, source, target)
+    if axes := Axis.both(source, target):
+        down, across = map(_between, axes)
+        moved = np.empty((len(values), *target.shape), np.float32)
+        for layer, result in zip(values, moved, strict=True):
+            result[:] = down @ (across @ layer.T).T
+        return moved
     move = ~source.transform @ target.transform
-    if move.b == move.d == 0:
-        down = _between(target.height, move.e, move.f, source.height)
-        across = _between(target.width, move.a, move.c, source.width)
-        return np.stack([down @ (across @ layer.T).T for layer in values])
     # Torch addresses both grids from -1 to 1.
     from_unit = Affine.scale(target.width / 2, target.height / 2) @ Affine.translation(1, 1)
     to_unit = Affine.translation(-1, -1) @ Affine.scale(2 / source.width, 2 / source.height)

@@ -1,16 +1,15 @@
 """The rasters of a map: its classes, and each further layer of its pieces."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from nds3d_hub.errors import InputError
 from nds3d_hub.geo.grid import Box
 from nds3d_hub.geo.writing import CogWriter
 from nds3d_hub.inference.output import Output
-from nds3d_hub.inference.pieces import Piece
+from nds3d_hub.inference.pieces import NOTHING, Piece
 from nds3d_hub.models.heads import HEADS
 from nds3d_hub.outputs import GEOTIFF, PathLike
 from nds3d_hub.spec import ModelSpec
@@ -30,16 +29,10 @@ def layer_of(piece: Piece, name: str) -> NDArray[Any]:
 
 def piece_of(box: Box, layers: Mapping[str, NDArray[Any]]) -> Piece:
     """The piece that has these layers, for a stream that goes from top to bottom."""
-    nothing = np.empty((0, 0, 0), np.float32)
-    confidence = layers["confidence"][0] if "confidence" in layers else nothing
+    confidence = layers["confidence"][0] if "confidence" in layers else NOTHING
     heads = {name: layers[name][0] for name in HEADS if name in layers}
-    probabilities = layers.get("probabilities", nothing)
+    probabilities = layers.get("probabilities", NOTHING)
     return Piece(box, layers[CLASSES][0], confidence, probabilities, heads, box.top)
-
-
-def all_layers(layers: Iterable[str]) -> bool:
-    """Whether the engine gives these only when it is asked for all."""
-    return "probabilities" in layers
 
 
 def band_names(layer: str, spec: ModelSpec) -> tuple[str, ...]:

@@ -1,6 +1,5 @@
 """A copy of a model that gives the same map sooner."""
 
-import copy
 from itertools import pairwise
 
 import torch
@@ -8,7 +7,9 @@ from torch import nn
 from torch.nn.utils import fuse_conv_bn_eval
 
 from nds3d_hub.inference.device import has_bfloat16
-from nds3d_hub.models import HubModel
+from nds3d_hub.models import HubModel, backbones
+
+_RESNETS = backbones.__name__, "timm.models.resnet", "timm.models._features"
 
 
 def fast_dtype(model: HubModel, device: torch.device) -> torch.dtype:
@@ -21,7 +22,7 @@ def fast_dtype(model: HubModel, device: torch.device) -> torch.dtype:
 
 
 def tuned(model: HubModel, device: torch.device, dtype: torch.dtype) -> HubModel:
-    model = copy.deepcopy(model).eval().float().requires_grad_(False)
+    model = model.sharing(model.parameters()).eval().float().requires_grad_(False)
     if not model.allows_half_precision:
         return model.to(device)
     for parent in list(model.modules()):
@@ -35,7 +36,7 @@ def _fold_batch_norm(parent: nn.Module) -> None:
     # Only where it is certain that the one follows the other.
     if isinstance(parent, nn.Sequential):
         pairs = list(pairwise(name for name, _ in parent.named_children()))
-    elif type(parent).__module__ in ("timm.models.resnet", "timm.models._features"):
+    elif type(parent).__module__ in _RESNETS:
         pairs = [(f"conv{n}", f"bn{n}") for n in (1, 2, 3)]
     else:
         return

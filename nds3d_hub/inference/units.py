@@ -20,7 +20,7 @@ from nds3d_hub.geo.scene import Scene
 from nds3d_hub.inference.engine import Engine
 from nds3d_hub.inference.output import Run, write_outputs
 from nds3d_hub.inference.pieces import Piece
-from nds3d_hub.inference.rasters import Raster, all_layers
+from nds3d_hub.inference.rasters import Raster
 from nds3d_hub.inference.runners import rank_on_machine
 from nds3d_hub.models import HubModel
 
@@ -150,7 +150,7 @@ class Mapper:
             if (path := folder / name) not in unit.finished
         ]
         tiles = even_tiles(unit.grid.box, engine.tile_size(scene, unit.grid))
-        pieces = engine.sweep(scene, unit.grid, None, tiles, all_layers(self.folders))
+        pieces = engine.sweep(scene, unit.grid, None, tiles, self.folders)
         try:
             write_outputs(outputs, replace(self.run, grid=unit.grid), pieces)
         except InputError as error:

@@ -1,7 +1,9 @@
 """What all models share: a spec, and the tensor contract."""
 
+import copy
 import warnings
-from typing import Any, ClassVar
+from collections.abc import Iterable
+from typing import Any, ClassVar, Self
 
 import torch
 from torch import Tensor, nn
@@ -92,6 +94,11 @@ class HubModel(nn.Module):
         child = spec.changed(name=f"{spec.architecture}-custom", provenance=None)
         return child, (*saved.sources, parent)
 
+    def sharing(self, weights: Iterable[nn.Parameter]) -> Self:
+        """A copy in which these weights take no memory of their own, until they are converted."""
+        memo = {id(each): nn.Parameter(each.data, each.requires_grad) for each in weights}
+        return copy.deepcopy(self, memo)
+
     def normalise(self, image: Tensor) -> Tensor:
         """Bring every channel to a spread of about 1.
 
@@ -180,3 +187,36 @@ class Network(HubModel):
     def pretrained_parts(self) -> list[nn.Module]:
         """The parts that ``network.pretrained_rate`` slows down, and that fine-tuning freezes."""
         return []
+
+    def first_layers(self) -> list[nn.Module]:
+        """Those that fine-tuning freezes too, because they cost more time than they gain."""
+        return []
+
+
+class Contextual(Network):
+    """A network whose costliest part sees each window of ``stride_px`` alone.
+
+    Tiles that share a window share that work, and so do a parent and its child.
+
+    Attributes:
+        context_channels: Of :meth:`context`.
+        context_stride_px: The side of one of its cells.
+    """
+
+    context_channels: ClassVar[int]
+    context_stride_px: ClassVar[int]
+
+    def tokens(self, image: Tensor) -> Tensor:
+        """What the pretrained parts make of each window."""
+        raise NotImplementedError
+
+    def context(self, tokens: Tensor) -> Tensor:
+        """The features that the decoder starts from, over the padded image."""
+        raise NotImplementedError
+
+    def decode(self, image: Tensor, context: Tensor, window: Window = WHOLE) -> Outputs:
+        """:meth:`outputs`, from the image's context."""
+        raise NotImplementedError
+
+    def outputs(self, image: Tensor, window: Window = WHOLE) -> Outputs:
+        return self.decode(image, self.context(self.tokens(image)), window)

@@ -5,6 +5,7 @@ ground as a colour picture, and brings what it learnt from other pictures than o
 """
 
 import math
+from collections.abc import Sequence
 from typing import ClassVar
 
 import torch
@@ -12,13 +13,14 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from nds3d_hub.errors import InputError
-from nds3d_hub.models.base import BAND_CENTRE, BAND_SPREAD, Network, Outputs
+from nds3d_hub.models.backbones import LAYERS, PATCH_PX, TOKEN_WIDTH, DinoSmall, ResNet18
+from nds3d_hub.models.base import BAND_CENTRE, BAND_SPREAD, Contextual, Outputs
 from nds3d_hub.models.encoders import building_on, published, take_channels
 from nds3d_hub.models.registry import register_model
 from nds3d_hub.models.windows import WHOLE, Window, crop, with_rim
 from nds3d_hub.spec import ModelSpec
 
-TRANSFORMER, PATCH_PX, TOKEN_WIDTH, LAYERS = "vit_small_patch14_dinov2.lvd142m", 14, 384, 12
+TRANSFORMER = "vit_small_patch14_dinov2.lvd142m"
 # Attention stays within windows at fixed places, so that a pixel does not depend on its tile.
 WINDOW_PX = 192
 DECODER = (256, 128, 64, 32)
@@ -35,8 +37,23 @@ def _resized(x: Tensor, side: int) -> Tensor:
     return functional.interpolate(x, (side, side), mode="bilinear")
 
 
+def _encoder(spec: ModelSpec, pretrained: bool) -> tuple[nn.Module, Sequence[int]]:
+    """It gives the features of four stages, which have these widths."""
+    own = ResNet18() if spec.encoder == "resnet18" else None
+    if own and not pretrained:
+        return own, own.widths
+    with building_on(spec.encoder, spec.architecture) as timm:
+        stages = 0, 1, 2, 3
+        source = timm.create_model(spec.encoder, pretrained, features_only=True, out_indices=stages)
+        if source.feature_info.reduction() != [2, 4, 8, 16]:
+            raise ValueError("its first four stages must each halve the resolution")
+    if own:
+        own.load_state_dict(source.state_dict())
+    return own or source, source.feature_info.channels()
+
+
 @register_model("dino-unet")
-class DinoUNet(Network):
+class DinoUNet(Contextual):
     """Has two options.
 
     ``tokens`` is the number of the transformer's patches along a window's side, and ``taps`` the
@@ -49,29 +66,25 @@ class DinoUNet(Network):
     possible_heads = ("walls",)
     stride_px, halo_px, tile_px = WINDOW_PX, 64, 1024
     tuning_batch = 4, WINDOW_PX
+    context_channels, context_stride_px = DECODER[0], 16
 
     def __init__(self, spec: ModelSpec, pretrained: bool = False) -> None:
-        import timm
-
         super().__init__(spec)
-        self.tokens, taps = self.options["tokens"], self.options["taps"]
-        if self.tokens not in range(4, 25) or taps not in (1, 2, 3, 4):
+        self.patches, taps = self.options["tokens"], self.options["taps"]
+        if self.patches not in range(4, 25) or taps not in (1, 2, 3, 4):
             raise InputError("tokens is a whole number from 4 to 24, and taps one from 1 to 4.")
         self.taps = [LAYERS * (number + 1) // taps - 1 for number in range(taps)]
-        with building_on(spec.encoder, spec.architecture):
-            self.encoder = timm.create_model(
-                str(spec.encoder), pretrained, features_only=True, out_indices=(0, 1, 2, 3)
-            )
-            levels = self.encoder.feature_info
-            if levels.reduction() != [2, 4, 8, 16]:  # type: ignore[operator,union-attr]
-                raise ValueError("its first four stages must each halve the resolution")
-            self.transformer = timm.create_model(
-                TRANSFORMER, pretrained, img_size=self.tokens * PATCH_PX
-            )
+        self.encoder, widths = _encoder(spec, pretrained)
+        self.transformer = DinoSmall(self.patches)
+        if pretrained:
+            with building_on(TRANSFORMER, spec.architecture) as timm:
+                source = timm.create_model(TRANSFORMER, True, img_size=self.patches * PATCH_PX)
+            self.transformer.load_state_dict(source.state_dict())
         take_channels(self.encoder, spec)
-        widths = levels.channels()[::-1]  # type: ignore[operator,union-attr]
         self.neck = _block(taps * TOKEN_WIDTH, DECODER[0], 1)
-        self.skips = nn.ModuleList(_block(*pair, 1) for pair in zip(widths, DECODER, strict=True))
+        self.skips = nn.ModuleList(
+            _block(*pair, 1) for pair in zip(widths[::-1], DECODER, strict=True)
+        )
         self.blocks = nn.ModuleList(
             nn.Sequential(_block(width, width), _block(width, after))
             for width, after in zip(DECODER, (*DECODER[1:], 32), strict=True)
@@ -83,6 +96,10 @@ class DinoUNet(Network):
 
     def pretrained_parts(self) -> list[nn.Module]:
         return [self.transformer]
+
+    def first_layers(self) -> list[nn.Module]:
+        own = self.encoder
+        return [own.conv1, own.bn1, own.layer1] if isinstance(own, ResNet18) else []
 
     def _picture(self, prepared: Tensor) -> Tensor:
         """True colour; or else its likeness from the near infrared; or else the height in grey."""
@@ -109,19 +126,24 @@ class DinoUNet(Network):
         )
         return (levels - mean) / spread
 
-    def _context(self, prepared: Tensor) -> Tensor:
-        """The transformer's features at a sixteenth of the resolution."""
+    def _tokens(self, prepared: Tensor) -> Tensor:
+        """N x windows down x windows across x patches x patches x features."""
         picture = self._picture(prepared)
         down, across = picture.shape[2] // WINDOW_PX, picture.shape[3] // WINDOW_PX
         windows = picture.reshape(-1, 3, down, WINDOW_PX, across, WINDOW_PX)
         windows = windows.permute(0, 2, 4, 1, 3, 5).reshape(-1, 3, WINDOW_PX, WINDOW_PX)
         # Twice the size and then halved, so that no pixel is skipped.
-        windows = functional.avg_pool2d(_resized(windows, 2 * self.tokens * PATCH_PX), 2)
-        layers = self.transformer.forward_intermediates(  # type: ignore[operator]
-            windows, indices=self.taps, norm=True, intermediates_only=True
-        )
-        side, width = WINDOW_PX // 16, DECODER[0]
-        features = _resized(self.neck(torch.cat(layers, dim=1)), side)
+        windows = functional.avg_pool2d(_resized(windows, 2 * self.patches * PATCH_PX), 2)
+        features: Tensor = self.transformer(windows, self.taps)
+        return features.reshape(-1, down, across, self.patches, self.patches, features.shape[2])
+
+    def tokens(self, image: Tensor) -> Tensor:
+        return self._tokens(self.prepare(image))
+
+    def context(self, tokens: Tensor) -> Tensor:
+        down, across = tokens.shape[1], tokens.shape[2]
+        side, width = WINDOW_PX // self.context_stride_px, self.context_channels
+        features = _resized(self.neck(tokens.flatten(end_dim=2).permute(0, 3, 1, 2)), side)
         features = features.reshape(-1, down, across, width, side, side).permute(0, 3, 1, 4, 2, 5)
         return features.reshape(-1, width, down * side, across * side)
 
@@ -147,10 +169,11 @@ class DinoUNet(Network):
         return scores - high.to(scores) * penalty.view(-1, 1, 1)
 
     def compute(self, prepared: Tensor) -> Outputs:
-        return self._decode(prepared, self._context(prepared))
+        return self._decode(prepared, self.context(self._tokens(prepared)))
 
-    def outputs(self, image: Tensor, window: Window = WHOLE) -> Outputs:
+    def decode(self, image: Tensor, context: Tensor, window: Window = WHOLE) -> Outputs:
         """The transformer needs whole windows, but the convolutions only the halo."""
-        prepared, (halo, kept) = self.prepare(image), with_rim(window, image, self.halo_px, 16)
-        results = self._decode(crop(prepared, halo), crop(self._context(prepared), halo, 16))
+        halo, kept = with_rim(window, image, self.halo_px, self.context_stride_px)
+        context = crop(context, halo, self.context_stride_px)
+        results = self._decode(crop(self.prepare(image), halo), context)
         return {name: x[..., *kept] for name, x in results.items()}

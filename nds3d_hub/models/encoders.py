@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from types import ModuleType
 
 import torch
 from torch import nn
@@ -12,8 +13,8 @@ from nds3d_hub.spec import Licence, ModelSpec, Pretrained
 
 
 @contextmanager
-def building_on(encoder: str | None, architecture: str) -> Iterator[None]:
-    """Refuse a name that timm lacks, and turn its failures into a message."""
+def building_on(encoder: str | None, architecture: str) -> Iterator[ModuleType]:
+    """Give timm, refuse a name that it lacks, and turn its failures into a message."""
     import timm  # It takes seconds to import, which the other architectures need not wait for.
 
     # timm would also take an address, and fetch a configuration from it.
@@ -22,7 +23,7 @@ def building_on(encoder: str | None, architecture: str) -> Iterator[None]:
         hint = f"Did you mean {close[0]}?" if close else "timm.list_models() names them."
         raise InputError(f"timm has no encoder {encoder!r}. {hint}")
     try:
-        yield
+        yield timm
     except OSError as error:
         raise CheckpointError(
             f"The pretrained weights of {encoder} cannot be downloaded. Connect to the internet "
@@ -50,8 +51,10 @@ def take_channels(encoder: nn.Module, spec: ModelSpec) -> None:
     """
     first = next(layer for layer in encoder.modules() if isinstance(layer, nn.Conv2d))
     colour, kept = first.weight.detach(), 3 if len(spec.bands) >= 3 else 0
-    grey = colour.sum(dim=1, keepdim=True) / (3 if kept else spec.channels)
-    kernels = torch.cat([colour[:, :kept], grey.expand(-1, spec.channels - kept, -1, -1)], dim=1)
-    if spec.optional:
-        kernels = torch.cat([kernels, torch.zeros_like(kernels)], dim=1)
-    first.weight, first.in_channels = nn.Parameter(kernels), kernels.shape[1]
+    first.in_channels = spec.channels * (2 if spec.optional else 1)
+    kernels = torch.zeros(len(colour), first.in_channels, *colour.shape[2:])
+    # Sums of weights that have no memory would import torch's compiler, which takes a second.
+    if not colour.is_meta:
+        grey = colour.sum(dim=1, keepdim=True) / (3 if kept else spec.channels)
+        kernels[:, :kept], kernels[:, kept : spec.channels] = colour[:, :kept], grey
+    first.weight = nn.Parameter(kernels)

@@ -11,6 +11,9 @@ from nds3d_hub.spec import ModelSpec
 class _Pictured(Output):
     max_px = PRINT_PX
 
+    def needs(self, spec: ModelSpec) -> set[str]:
+        return {"relative_height"}.intersection(spec.heads)
+
     def start(self) -> None:
         self.overview = Overview(self.run.scene, self.run.grid, max_px=self.max_px)
 
@@ -32,7 +35,7 @@ class Surface(_Pictured):
 
     def needs(self, spec: ModelSpec) -> set[str]:
         check_layer("relative_height", spec)
-        return {"relative_height"}
+        return super().needs(spec)
 
     def finish(self) -> None:
         from nds3d_hub.report.figures import save_surface

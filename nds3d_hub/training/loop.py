@@ -1,6 +1,5 @@
 """The one training loop: seeded, resumable, validated and timed, on one device or several."""
 
-import copy
 import logging
 import signal
 import threading
@@ -72,7 +71,7 @@ class RunCallback(Callback):
 
 def check(task: TrainingTask, stopping: EarlyStopping, loss: float | None = None) -> None:
     """Validate the task's weights, and keep them if they are the best so far."""
-    candidate = copy.deepcopy(task.candidate).cpu()
+    candidate = task.copy_of(task.candidate).cpu()
     silence(candidate, task.objective.unlearnt)
     if stopping.is_best(candidate, task.step, loss):
         task.best.load_state_dict(candidate.state_dict())  # type: ignore[union-attr]
@@ -143,7 +142,7 @@ def fit(
     """
     settings = task.settings
     if stopping:
-        task.best = copy.deepcopy(task.model).requires_grad_(False)
+        task.best = task.copy_of(task.model)
     if task.model.allows_half_precision:
         task.to(memory_format=torch.channels_last)
     finished = bool(state and state.restore(task, stopping))

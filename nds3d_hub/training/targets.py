@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from nds3d_hub.models import HubModel, Network
+from nds3d_hub.models.base import Contextual, Network, Outputs
 from nds3d_hub.models.heads import HEADS, Batch
 from nds3d_hub.training.holdout import HIDDEN
 from nds3d_hub.training.objective import Objective
@@ -142,13 +142,11 @@ class TuningObjective(Objective):
         asked = several.float().mean(dim=(1, 2)) > MIN_OPEN_SHARE
         # Its other heads are held on at least one crop.
         asked[0] = True
-        with torch.no_grad():
-            answers = _answers(teacher, clean, asked)
-            with torch.autocast(mask.device.type, enabled=False):
-                target = self.target(mask, clean, answers["scores"])
+        outputs, answers = _both(model, teacher, batch, asked)
+        with torch.autocast(mask.device.type, enabled=False):
+            target = self.target(mask, clean, answers["scores"])
         unasked = ~asked[:, None, None]
         weights = target.weights.masked_fill(unasked & (several | target.is_open), 0)
-        outputs = model.outputs(batch["image"])
         logs = outputs["scores"].float().movedim(1, -1).log_softmax(dim=-1)
         errors = -(target.probabilities * logs).sum(dim=-1)
         loss = (errors * weights).sum() / weights.sum().clamp(min=1e-6)
@@ -185,10 +183,16 @@ class TuningObjective(Objective):
         return (loss + HEADS["walls"].loss(logits, {"houses": houses})) / 2
 
 
-def _answers(teacher: HubModel, images: Tensor, asked: Tensor) -> dict[str, Tensor]:
-    """The teacher's outputs, with zeros for the crops that it is not asked about."""
-    answers = {}
-    for name, values in teacher.outputs(images[asked]).items():
-        answers[name] = images.new_zeros(len(images), *values.shape[1:])
+def _both(model: Network, teacher: Network, batch: Batch, asked: Tensor) -> tuple[Outputs, Outputs]:
+    """The model's outputs, and the teacher's, with zeros for crops that it is not asked about."""
+    clean = batch["clean"]
+    if isinstance(model, Contextual) and isinstance(teacher, Contextual):
+        tokens = model.tokens(clean)  # These parts are frozen, and the same in both.
+        outputs = model.decode(batch["image"], model.context(tokens))
+        known = teacher.decode(clean[asked], teacher.context(tokens[asked]))
+    else:
+        outputs, known = model.outputs(batch["image"]), teacher.outputs(clean[asked])
+    answers = {name: clean.new_zeros(len(clean), *x.shape[1:]) for name, x in known.items()}
+    for name, values in known.items():
         answers[name][asked] = values.float()
-    return answers
+    return outputs, answers

@@ -1,6 +1,5 @@
 """The Lightning module of the one training loop."""
 
-import copy
 import math
 import time
 from collections.abc import Iterator
@@ -12,7 +11,7 @@ from lightning.pytorch import LightningModule
 from torch import Tensor
 from torch.optim import Optimizer
 from torch.optim.lr_scheduler import LambdaLR
-from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
+from torch.optim.swa_utils import get_ema_multi_avg_fn
 
 from nds3d_hub.errors import RecipeError
 from nds3d_hub.inference.device import has_bfloat16
@@ -41,11 +40,6 @@ def seeded(seed: int, device: torch.device) -> Iterator[None]:
         yield
 
 
-def _moving_average(averaged: list[Tensor], current: list[Tensor], count: Tensor | int) -> None:
-    decay = max(0.0, 1 - AVERAGED_PARTS / (int(count) + 1))
-    get_ema_multi_avg_fn(decay)(averaged, current, count)  # type: ignore[no-untyped-call]
-
-
 class TrainingTask(LightningModule):
     """A step depends only on the weights, the optimiser and its number, so a run resumes exactly.
 
@@ -69,22 +63,24 @@ class TrainingTask(LightningModule):
     ) -> None:
         super().__init__()
         self.model, self.settings, self.objective, self.seed = model, settings, objective, seed
-        self.teacher = teacher and copy.deepcopy(teacher).requires_grad_(False)
+        self.teacher = teacher and teacher.sharing(teacher.parameters()).requires_grad_(False)
         self.step, self.budget_s = 0, math.inf
         self.best: Network | None = None
         self._began, self._first_step = 0.0, 0
         for part in model.pretrained_parts():
             part.requires_grad_(bool(settings.pretrained_rate))
-        self.ema = None
-        if settings.ema:
-            self.ema = AveragedModel(model, multi_avg_fn=_moving_average, use_buffers=True)  # type: ignore[arg-type]
-            self.ema.requires_grad_(False)
+        self.ema = self.copy_of(model) if settings.ema else None
+
+    def copy_of(self, model: Network) -> Network:
+        """One that is not trained, and takes no memory for the frozen parts."""
+        parts = () if self.settings.pretrained_rate else model.pretrained_parts()
+        frozen = (weight for part in parts for weight in part.parameters())
+        return model.sharing(frozen).requires_grad_(False)
 
     @property
     def candidate(self) -> Network:
         """The weights that are validated and saved."""
-        model: Any = self.ema.module if self.ema else self.model
-        return model  # type: ignore[no-any-return]
+        return self.ema or self.model
 
     def share(self, steps_ahead: int = 0) -> float:
         """Of the run that is done, by its steps or its time."""
@@ -149,7 +145,10 @@ class TrainingTask(LightningModule):
         self.step += 1
         self._schedule.step()
         if self.ema:
-            self.ema.update_parameters(self.model)
+            decay = max(0.0, 1 - AVERAGED_PARTS / self.step)
+            pairs = zip(*(x.state_dict().values() for x in (self.ema, self.model)), strict=True)
+            moving = [(a, b) for a, b in pairs if a.is_floating_point() and not a.is_set_to(b)]
+            get_ema_multi_avg_fn(decay)(*map(list, zip(*moving, strict=True)), self.step)  # type: ignore[no-untyped-call]
 
     def __getstate__(self) -> dict[str, Any]:
         return {key: x for key, x in super().__getstate__().items() if key != "_schedule"}

@@ -17,6 +17,8 @@ class TuningTask(TrainingTask):
     """Keeps the parent's batch statistics: those of a few crops round labels would undo its map."""
 
     def _optimiser(self) -> Optimizer:
+        for layer in self.model.first_layers():
+            layer.requires_grad_(False)
         axes = class_axes(self.model)
         weights = {name: x for name, x in self.model.named_parameters() if x.requires_grad}
         groups: list[dict[str, Any]] = [

@@ -16,7 +16,7 @@ from nds3d_hub.inference.building_output import Buildings
 from nds3d_hub.inference.engine import Engine
 from nds3d_hub.inference.output import Output, Run, write_outputs
 from nds3d_hub.inference.pieces import Piece
-from nds3d_hub.inference.rasters import Raster, all_layers
+from nds3d_hub.inference.rasters import Raster
 from nds3d_hub.models import HubModel
 from nds3d_hub.outputs import PathLike, in_utf8, reserved, writing
 from nds3d_hub.report.outputs import Preview, Report, Surface
@@ -144,6 +144,6 @@ def predict(
             engine = Engine(loaded, device, exact=exact)
             scene = sources.scene(loaded.spec, match_colours=match_colours)
             run = Run(loaded.spec, scene, scene.source_grid)
-            pieces = engine.sweep(scene, run.grid, all_layers=all_layers(layers))
+            pieces = engine.sweep(scene, run.grid, layers=layers)
         write_outputs([*outputs.values()], run, pieces)
         return Prediction(files, run.area_m2, run.buildings, run.scene.reading, run.spec.name)

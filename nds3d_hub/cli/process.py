@@ -1,0 +1,36 @@
+"""Settings of the whole process, which only the command may change."""
+
+import atexit
+import ctypes
+import gc
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+
+def tune() -> None:
+    """Call it before torch is imported."""
+    atexit.register(gc.freeze)  # Python's last collection would take a third of a second.
+    # Without huge pages, up to a fifth of a network's time goes into faulting its tensors in.
+    if Path("/sys/kernel/mm/transparent_hugepage").exists():
+        os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
+
+
+@contextmanager
+def importing() -> Iterator[None]:
+    """Importing torch makes a million objects and no garbage, and each collection walks them."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def quiet_libtiff() -> None:
+    """On a full disk libtiff prints a line for each block, past GDAL and before our message."""
+    from rasterio import _base
+
+    with suppress(AttributeError):  # Windows does not show a library's own libraries.
+        ctypes.CDLL(_base.__file__).TIFFSetErrorHandler(None)

@@ -1,7 +1,7 @@
 """Fine-tuning from labels as people have them, scored on ground that played no part.
 
-NDS3D_DATA=data python benchmarks/finetune.py table --seeds 3 --scratch
-NDS3D_DATA=data python benchmarks/finetune.py curve --seeds 3
+NDS3D_DATA=data python benchmarks/finetune.py table --seeds 0 1 2 --starts untuned parent scratch
+NDS3D_DATA=data python benchmarks/finetune.py curve
 NDS3D_DATA=data python benchmarks/finetune.py validation
 
 `validation` has the table's cases on Vaihingen's training areas, where settings are chosen.
@@ -39,6 +39,7 @@ POTSDAM = ("6_7", "6_8", "6_9", "6_10", "7_7", "7_8", "7_9")
 OTHER_CLASSES = ("impervious surface", "low vegetation", "tree")
 GSD_M = {Potsdam: 0.5, Vaihingen: 0.27}
 COUNTS = (10, 30, 100, 300)
+STARTS = ("untuned", "parent", "scratch")
 
 
 @dataclass(frozen=True)
@@ -191,7 +192,7 @@ def figures(model: Any, case: Case, device: str | None) -> dict[str, float | Non
 def run(case: Case, start: str, seed: int, given: argparse.Namespace) -> dict[str, Any]:
     row: dict[str, Any] = {"Labels": case.title, "Start": start, "seed": seed}
     model = given.parent
-    if start != "parent, untuned":
+    if start != "untuned":
         limits = {"steps": given.steps, "minutes": 600} if given.steps else {}
         with tempfile.TemporaryDirectory() as folder:
             labels, began = case.labels(seed, Path(folder)), time.monotonic()
@@ -208,7 +209,7 @@ def run(case: Case, start: str, seed: int, given: argparse.Namespace) -> dict[st
 
 def summary(rows: list[dict[str, Any]]) -> str:
     """The mean over the seeds, and the lowest building IoU of any."""
-    names = [name for name in rows[0] if name not in ("Labels", "Start", "seed")]
+    names = list(rows[0])[-4:]
     lines = []
     for key in dict.fromkeys((row["Labels"], row["Start"]) for row in rows):
         group = [row for row in rows if (row["Labels"], row["Start"]) == key]
@@ -224,19 +225,18 @@ def main() -> None:
     parser.add_argument("what", choices=CASES)
     parser.add_argument("--parent", default=DEFAULT_MODEL)
     parser.add_argument("--cases", type=int, nargs="+", help="Only these rows, counted from 0.")
-    parser.add_argument("--seeds", type=int, default=1)
+    parser.add_argument("--seeds", type=int, nargs="+", default=[0])
     parser.add_argument("--steps", type=int)
     parser.add_argument("--device")
     parser.add_argument("--jobs", type=int, default=1, help="Runs at once. Only with --steps.")
-    parser.add_argument("--scratch", action="store_true", help="Also train from random weights.")
+    parser.add_argument("--starts", nargs="+", choices=STARTS, default=STARTS[:2])
     given = parser.parse_args()
     cases = list(CASES[given.what]())
-    starts = ["parent", "scratch"] if given.scratch else ["parent"]
-    tuned = [(start, seed) for start in starts for seed in range(given.seeds)]
     rows = Parallel(given.jobs)(
         delayed(run)(cases[number], start, seed, given)
         for number in given.cases or range(len(cases))
-        for start, seed in [("parent, untuned", 0), *tuned]
+        for start in given.starts
+        for seed in ([0] if start == "untuned" else given.seeds)
     )
     print(summary(rows))
 

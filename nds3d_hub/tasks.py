@@ -1,5 +1,6 @@
 """Any network of the hub as a TorchGeo task."""
 
+from copy import deepcopy
 from typing import Any
 
 import torch
@@ -55,9 +56,8 @@ class _Blueprint(BaseModel):
 class HubSegmentationTask(_Task):  # type: ignore[misc, unused-ignore]
     """TorchGeo's segmentation task around a network that takes bands from 0 to 255, and metres.
 
-    Its other arguments, such as ``lr``, ``loss`` and ``class_weights``, are TorchGeo's. From a
-    dataset of the hub, the network's spec takes the names of bands and classes and the resolution,
-    so that ``nds3d_hub.save(task.model, ...)`` and ``predict`` work afterwards.
+    From a dataset of the hub, the network's spec takes the names of bands and classes and the
+    resolution, so that ``nds3d_hub.save(task.model, ...)`` and ``predict`` work afterwards.
 
     Args:
         model: A network, whatever :func:`~nds3d_hub.load` takes, or to start untrained the name of
@@ -68,6 +68,7 @@ class HubSegmentationTask(_Task):  # type: ignore[misc, unused-ignore]
         weights: Whether that encoder starts from its published weights, which are downloaded.
         ignore_index: The label that is not learnt.
         blueprint: Set by the task itself, for reloading.
+        kwargs: TorchGeo's own, such as ``lr``, ``loss`` and ``class_weights``.
 
     Raises:
         InputError: The model is no network, or does not take ``in_channels``.
@@ -194,7 +195,7 @@ def _network(
         )
     if num_classes and num_classes != network.num_classes and isinstance(network, Network):
         # These names match none of the old ones, so each class starts as their mean.
-        fresh = adapted(network, classes=[f"new {number}" for number in range(num_classes)])
+        fresh = deepcopy(adapted(network, classes=[f"new {n}" for n in range(num_classes)]))
         fresh.spec = fresh.spec.changed(classes=list(map(unnamed, range(num_classes))))
         return fresh
     return network

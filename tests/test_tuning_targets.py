@@ -14,6 +14,7 @@ from nds3d_hub.datasets import City
 from nds3d_hub.training.finetuning import FineTuning
 from nds3d_hub.training.holdout import HIDDEN, TuningGround
 from nds3d_hub.training.label_fit import measure_fit
+from nds3d_hub.training.stopping import Check, last_good
 from nds3d_hub.training.targets import FootprintRules
 
 pytestmark = pytest.mark.usefixtures("small_batches")
@@ -148,3 +149,25 @@ def test_footprints_teach_the_wall_between_houses_and_leave_the_others(clean, tm
     pull = -logits.grad[0, 0]
     assert pull[35, 49] > 0 and pull[35, 50] > 0 > pull[35, 35]
     assert pull[80, 140] == 0
+
+
+@pytest.mark.parametrize(
+    ("scores", "kept"),
+    [
+        ([0.70, 0.80, 0.76, 0.78], 3),
+        ([0.70, 0.80, 0.76, 0.72], 2),
+        ([0.70, 0.69, 0.701, 0.60], 0),
+    ],
+)
+def test_the_last_weights_that_keep_half_the_gain_are_kept(scores, kept):
+    checks = [Check(0, steps, None, score, score) for steps, score in enumerate(scores)]
+    assert last_good(checks).steps == kept
+
+
+def test_tuning_the_open_model_leaves_the_parent_as_it_was(clean, town, tmp_path):
+    parent = nds3d_hub.load("unet-open-any")
+    before = {name: weight.clone() for name, weight in parent.state_dict().items()}
+    labels = write(tmp_path / "l.tif", town.labels)
+    city = City(clean.image, labels, ndsm=clean.ndsm, classes=CLASSES, like=parent)
+    nds3d_hub.finetune(parent, city, out=tmp_path / "tuned", steps=2)
+    torch.testing.assert_close(parent.state_dict(), before, atol=0, rtol=0)

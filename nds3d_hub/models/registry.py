@@ -61,7 +61,11 @@ def register_model(name: str) -> Callable[[Builder], Builder]:
 
 
 def list_architectures() -> list[str]:
-    """The names that :func:`create_model` and recipes take."""
+    """The architectures of the hub and of installed packages, and those registered so far.
+
+    Returns:
+        The names that :func:`create_model` and recipes take.
+    """
     return sorted({*_ARCHITECTURES, *entry_points(group=ENTRY_POINTS).names})
 
 

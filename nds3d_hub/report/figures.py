@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from nds3d_hub.drawing import composite, draw_panels, present
 from nds3d_hub.report.overview import Picture
 from nds3d_hub.spec import ModelSpec
-from nds3d_hub.training.stopping import Check, best_of
+from nds3d_hub.training.stopping import Check, last_good
 
 SURFACE_SIDE_PX = 200
 
@@ -52,7 +52,7 @@ def training_curve(checks: Sequence[Check]) -> Figure:
     seconds = [check.seconds for check in checks]
     axes[0].plot(seconds, [check.accuracy for check in checks], "o-", label="Of all pixels")
     axes[0].plot(seconds, [check.mean_iou for check in checks], "s-", label="Class by class")
-    axes[0].axvline(best_of(checks).seconds, color="grey", linestyle=":", label="Weights kept")
+    axes[0].axvline(last_good(checks).seconds, color="grey", linestyle=":", label="Weights kept")
     axes[0].set(title="Held-out agreement with labels, else parent", xlabel="Seconds")
     axes[0].legend(frameon=False)
     if losses:

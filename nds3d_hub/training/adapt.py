@@ -85,12 +85,14 @@ def adapted(
 ) -> HubModel:
     """An unsaved copy on the CPU that takes these bands, and gives these classes.
 
+    It shares the weights that stay as they are.
+
     Args:
         last_layer: A mixture of the old scores, and a bias, that give the new ones. A network
             that normalises its scores takes the usual mixture instead.
     """
     old, (spec, sources) = model.spec, model.lineage()
-    state = {key: weight.detach().cpu().clone() for key, weight in model.state_dict().items()}
+    state = {key: weight.cpu() for key, weight in model.state_dict().items()}
     if bands is not None and tuple(bands) != old.bands:
         others = torch.eye(old.channels - len(old.bands))
         mixture = torch.block_diag(band_mixture(old.bands, bands), others)  # type: ignore[no-untyped-call]

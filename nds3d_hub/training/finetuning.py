@@ -15,6 +15,7 @@ from nds3d_hub.datasets.scenes import Sample, View
 from nds3d_hub.errors import InputError
 from nds3d_hub.evaluation.evaluate import Evaluator, Watch
 from nds3d_hub.evaluation.legend import common_legend
+from nds3d_hub.geo.blocks import BlockCache
 from nds3d_hub.geo.grid import Box
 from nds3d_hub.inference.device import choose_device
 from nds3d_hub.inference.engine import Engine
@@ -30,7 +31,7 @@ from nds3d_hub.training.label_fit import LabelFit, measure_fit
 from nds3d_hub.training.lessons import Curriculum, training_data
 from nds3d_hub.training.loop import fit
 from nds3d_hub.training.refit import refit
-from nds3d_hub.training.stopping import EarlyStopping, best_of
+from nds3d_hub.training.stopping import EarlyStopping
 from nds3d_hub.training.targets import FootprintRules, Target, TuningObjective
 from nds3d_hub.training.task import TrainingTask, seeded
 from nds3d_hub.training.tuning_task import TuningTask
@@ -62,9 +63,11 @@ FAR_SHARE = 0.25
 # Small samples of classes weigh more, until they are this share of the loss.
 MIN_LABEL_SHARE, MAX_LABEL_WEIGHT = 0.2, 20
 # More passes than these over the labelled ground teach nothing more.
-MAX_EPOCHS, MIN_STEPS = 300, 300
+MAX_EPOCHS, MIN_STEPS = 200, 200
 # Complete footprints cover more than this of the roofs that a parent is sure of.
 MIN_DRAWN_SHARE = 0.7
+# A short run comes back to few blocks, and its copies of the network need the room.
+CACHE_MB = 128
 
 
 class FineTuning:
@@ -133,7 +136,7 @@ class FineTuning:
 
     def _curriculum(self) -> tuple[Curriculum, TuningGround]:
         dataset, meanings = self.dataset, list(self.classes.meanings)
-        whole = TuningGround(dataset, view=self._training_view())
+        whole = TuningGround(dataset, view=self._training_view(), cache=BlockCache(CACHE_MB))
         if self.teacher and dataset.marks_only_buildings:
             # It may hide houses, so the parent says what it is.
             background = dataset.classes.index(BACKGROUND)
@@ -258,7 +261,7 @@ class FineTuning:
             target, rival = self._target if self.teacher else None, self.teacher if same else None
             best = refit(model, self.ground, target, rival, stopping, self.seed)
             self._conclude(best is rival)
-            return best, {"pixels": best_of(stopping.checks).steps, "seed": self.seed}
+            return best, {"pixels": stopping.best.steps, "seed": self.seed}
         assert isinstance(model, Network)
         settings = self._settings(steps)
         if isinstance(self.teacher, Network):
@@ -269,8 +272,8 @@ class FineTuning:
             task = TrainingTask(model, settings, self.curriculum.objective(settings), self.seed)
         crops = self.curriculum.crops(settings, self.targets, self.seed)
         best = fit(task, crops, self.device, stopping=stopping)
-        self._conclude(bool(self.teacher) and not best_of(stopping.checks).steps)
-        done = {"steps": task.step, "kept_step": best_of(stopping.checks).steps, "seed": self.seed}
+        self._conclude(bool(self.teacher) and not stopping.best.steps)
+        done = {"steps": task.step, "kept_step": stopping.best.steps, "seed": self.seed}
         return best, settings.model_dump(mode="json", exclude_defaults=True) | done
 
     def _conclude(self, parent_won: bool) -> None:

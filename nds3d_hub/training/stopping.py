@@ -41,9 +41,27 @@ class Check:
     mean_iou: float
 
 
+def _merit(check: Check) -> float:
+    """Accuracy overlooks small classes, and mean IoU hangs on them."""
+    return check.accuracy + check.mean_iou + MIN_GAIN * (check.steps == 0)
+
+
 def best_of(checks: Sequence[Check]) -> Check:
-    """The earliest of the best. Accuracy overlooks small classes, and mean IoU hangs on them."""
-    return max(checks, key=lambda x: x.accuracy + x.mean_iou + MIN_GAIN * (x.steps == 0))
+    """The earliest of the best."""
+    return max(checks, key=_merit)
+
+
+def last_good(checks: Sequence[Check]) -> Check:
+    """The last that has half of the best one's gain over the start.
+
+    A few held-out blocks tell a gain from a loss, but not one gain from another. Where they lack
+    labels they also favour the start, so their best comes too early.
+    """
+    best = best_of(checks)
+    if checks[0].steps or not best.steps:
+        return best
+    enough = (_merit(best) + _merit(checks[0])) / 2
+    return next(check for check in reversed(checks) if _merit(check) >= enough)
 
 
 @dataclass
@@ -53,12 +71,14 @@ class EarlyStopping:
     Attributes:
         patience: The checks without a gain after which to stop.
         started: When the user's time began, and ``deadline`` when it ends, on the monotonic clock.
+        choose: Picks the check whose weights are kept.
     """
 
     score: Callable[[HubModel], Sequence[Figures]]
     patience: int | None = None
     started: float = field(default_factory=lambda: time.monotonic())
     deadline: float = math.inf
+    choose: Callable[[Sequence[Check]], Check] = best_of
     checks: list[Check] = field(default_factory=list)
     check_s: float = 0.0
 
@@ -72,11 +92,15 @@ class EarlyStopping:
             fmean(x.mean_iou or 0 for x in scores),
         )
         self.checks.append(Check(before - self.started, steps, loss, *figures))
-        return best_of(self.checks) is self.checks[-1]
+        return self.best is self.checks[-1]
+
+    @property
+    def best(self) -> Check:
+        return self.choose(self.checks)
 
     @property
     def out_of_patience(self) -> bool:
-        since_best = len(self.checks) - 1 - self.checks.index(best_of(self.checks))
+        since_best = len(self.checks) - 1 - self.checks.index(self.best)
         return self.patience is not None and since_best >= self.patience
 
     @property

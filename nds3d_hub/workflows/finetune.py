@@ -23,7 +23,7 @@ from nds3d_hub.progress import say
 from nds3d_hub.report.overview import Overview, Picture, contact_sheet
 from nds3d_hub.report.page import finetuning_page
 from nds3d_hub.training.finetuning import FineTuning
-from nds3d_hub.training.stopping import Check, EarlyStopping
+from nds3d_hub.training.stopping import Check, EarlyStopping, last_good
 
 # The rest of the time is for starting Python, and for a machine that slows down.
 USED_SHARE = 0.97
@@ -61,13 +61,27 @@ def finetune(
     """Teach a model your own city. :class:`~nds3d_hub.datasets.City` explains the files.
 
     Labels refine the parent's classes and may add new ones. Ground without a label is held to the
-    parent's answer. Blocks of labelled ground are held out, and the weights that do best on them
-    are kept, which may be the parent's. The model that you pass is not changed.
+    parent's answer. Blocks of labelled ground are held out, and the parent's weights are kept
+    if nothing beats them there. The model that you pass is not changed.
 
     Args:
         model: The parent: a loaded model, or whatever :func:`~nds3d_hub.load` takes.
         dataset: A ``City`` or a benchmark, in place of the files.
         out: The folder for weights, spec and card.
+        image: The orthophoto: a file, a URL, a zip, a folder of tiles or a list of these.
+        bands: A name for each of its bands, in the file's order.
+        dsm: The surface: rasters or point clouds. Without ``dtm``, the terrain is estimated.
+        dtm: The terrain.
+        ndsm: The height above ground.
+        gsd: The pixel size in metres, for files without a CRS.
+        height_unit: Such as ``ft``, or metres per unit, for files that do not say.
+        crs: The CRS of files that do not say.
+        aoi: Only this ground: polygons, or the bounds xmin, ymin, xmax, ymax.
+        labels: A raster, or polygons in any CRS.
+        labelled_area: Polygons, or ``all``: where the labels are complete.
+        class_column: The column of the polygons that holds their class.
+        layer: Their layer, in a file that has several.
+        classes: The name of each number, colour or word in the labels.
         keep_classes: False gives a map of only the labels' classes.
         city: The city's name, for the card. By default the name of ``out``.
         minutes: The time for all of it. It ends sooner if the labels are few.
@@ -144,7 +158,8 @@ def _tuned(
     began = time.monotonic()
     before = run.score_parent()
     # The child's score will take as long as the parent's.
-    stopping = EarlyStopping(run.validation, None, started, deadline - (time.monotonic() - began))
+    deadline -= time.monotonic() - began
+    stopping = EarlyStopping(run.validation, None, started, deadline, last_good)
     best, recipe = run.train(stopping, steps)
     run.name_sources(best, before, city)
     return checkpoint.sealed(best, recipe=recipe, command=command), stopping.checks

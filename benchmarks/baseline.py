@@ -8,11 +8,17 @@ from torch.utils.data import DataLoader
 from torchgeo.datasets import RasterDataset
 from torchgeo.samplers import GridGeoSampler
 
+from nds3d_hub import ABSENT
+from nds3d_hub.models import HubModel
+
 WINDOW_PX, STRIDE_PX, BATCH = 256, 192, 4
+CHANNELS = "nir", "red", "green", "height", "blue"
 
 
 @torch.no_grad()
-def predict(model: torch.nn.Module, classes: int, image: Path, ndsm: Path, out: Path) -> None:
+def predict(model: HubModel, image: Path, ndsm: Path, out: Path) -> None:
+    """The image has near infrared, red and green."""
+    classes, order = model.num_classes, [*map(CHANNELS.index, model.spec.bands), 3]
     dataset = RasterDataset(image) & RasterDataset(ndsm)
     windows = list(GridGeoSampler(dataset, WINDOW_PX, STRIDE_PX))
     with rasterio.open(image) as file:
@@ -28,7 +34,8 @@ def predict(model: torch.nn.Module, classes: int, image: Path, ndsm: Path, out: 
         sampler=windows,
         collate_fn=lambda all_: torch.stack([s["image"] for s in all_]),
     ):
-        for probabilities in model(batch).softmax(dim=1):
+        with_blue = torch.cat([batch, torch.full_like(batch[:, :1], ABSENT)], dim=1)
+        for probabilities in model(with_blue[:, order]).softmax(dim=1):
             x, y, *_ = next(places)
             left, top = (
                 round(edge) + WINDOW_PX for edge in ~profile["transform"] @ (x.start, y.stop)

@@ -19,7 +19,7 @@ MODEL = "segnet-lite-isprs-ndsm-irrg"
 
 def main(side_px: int = 20_000) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        write_scene(Path(folder), side_px)
+        write_scene(Path(folder), side_px, 0.27)
         command = [sys.executable, "-m", "nds3d_hub", "predict", MODEL, "--bands", "nir,red,green"]
         command += ["--image", "image.tif", "--dsm", "dsm.tif", "--out", "classes.tif"]
         started = time.monotonic()

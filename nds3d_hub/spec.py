@@ -140,7 +140,11 @@ class Score(Record):
     """What the evaluator measured.
 
     Attributes:
+        protocol: What was scored, and how.
         overall_accuracy: Like the means, None where the labels are not known to be complete.
+        mean_f1: Over the classes that the protocol averages.
+        mean_iou: Over the same classes.
+        classes: The figures of each class, by its name.
         confusion: Pixel counts, true classes in rows and predicted ones in columns.
         balanced: For two classes, the six class-balanced metrics of Petrich et al.
         height_correlation: For a multi-task model, Pearson's r of its height with the sDSM.
@@ -227,6 +231,7 @@ class Provenance(Record):
         recipe: A recipe's fields, or the settings of a fine-tuning.
         command: The one that repeats the last training. Empty if that was the user's own.
         notes: What the maker wants a user to know, such as where the model is weak.
+        scores: The evaluator's, for these very weights.
     """
 
     sha256: str = Field(pattern=r"^[0-9a-f]{64}$")
@@ -269,6 +274,8 @@ class Basis(Record):
 class ModelSpec(Inputs):
     """A model's configuration: what it takes and gives. Saved weights add their provenance.
 
+    It also has the attributes of :class:`Inputs`.
+
     Attributes:
         name: For cards, reports and maps.
         architecture: Its name in the registry.
@@ -278,6 +285,7 @@ class ModelSpec(Inputs):
         window_px: The training window of a model that takes or predicts an sDSM. Such a model
             is applied to windows of this size.
         classes: In the order of the scores, and of a map's values.
+        class_colours: Red, green and blue for each.
         unlearnt_classes: Those that it never predicts, because its training ground lacks them.
         provenance: None for weights that have not been saved.
     """

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import timm
 import torch
 from builders import CLASSES, IRRG, untrained
 from torch import nn
@@ -8,6 +9,8 @@ import nds3d_hub
 from nds3d_hub.errors import InputError
 from nds3d_hub.inference.engine import Engine
 from nds3d_hub.models import build
+from nds3d_hub.models.backbones import DinoSmall, ResNet18
+from nds3d_hub.models.dino_unet import TRANSFORMER
 from nds3d_hub.transforms import SDSM
 
 KINDS = [
@@ -108,3 +111,21 @@ def test_the_pretrained_first_layer_is_extended_for_height(monkeypatch):
     torch.testing.assert_close(weight.data, torch.cat([kernels, kernels.mean(1, keepdim=True)], 1))
     with pytest.raises(InputError, match="Did you mean resnet18"):
         nds3d_hub.unet(encoder="resnet18x")
+
+
+@torch.no_grad()
+def test_our_backbones_are_timms():
+    torch.manual_seed(0)
+    image, taps = torch.randn(2, 3, 56, 56), [2, 11]
+    resnet = timm.create_model("resnet18", features_only=True, out_indices=range(4)).eval()
+    dino = timm.create_model(TRANSFORMER, img_size=56).eval()
+    our_resnet, our_dino = ResNet18().eval(), DinoSmall(4)
+    for theirs, ours in ((resnet, our_resnet), (dino, our_dino)):
+        for weight in theirs.parameters():
+            if weight.ndim == 1:  # Those that start at 0 would hide their layers.
+                weight.uniform_(0.1, 1)
+        ours.load_state_dict(theirs.state_dict())
+    torch.testing.assert_close(our_resnet(image), resnet(image))
+    layers = dino.forward_intermediates(image, taps, norm=True, intermediates_only=True)
+    expected = torch.cat(layers, dim=1).flatten(2).transpose(1, 2)
+    torch.testing.assert_close(our_dino(image, taps), expected, atol=1e-4, rtol=1e-4)

@@ -1,4 +1,5 @@
 import ast
+import inspect
 import re
 import sys
 import tomllib
@@ -6,7 +7,11 @@ import zipfile
 from importlib.metadata import packages_distributions
 from pathlib import Path
 
+import pytest
 from hatchling.builders.wheel import WheelBuilder
+
+import nds3d_hub
+from nds3d_hub import datasets, transforms
 
 ROOT = Path(__file__).parents[1]
 
@@ -41,3 +46,16 @@ def test_every_import_is_declared():
     homes = packages_distributions()
     for name in imported - sys.stdlib_module_names - {"nds3d_hub"}:
         assert declared & {home.lower().replace("_", "-") for home in homes[name]}, name
+
+
+@pytest.mark.parametrize("module", [nds3d_hub, datasets, transforms])
+def test_public_names_explain_what_they_take_and_give(module):
+    for name in module.__all__:
+        public = getattr(module, name)
+        function = public.__init__ if inspect.isclass(public) else public
+        if not inspect.isfunction(function) or "nds3d_hub" not in function.__module__:
+            continue
+        text = "".join(inspect.getdoc(each) for each in getattr(public, "__mro__", [public]))
+        for parameter in inspect.signature(function).parameters.keys() - {"self"}:
+            assert re.search(rf"^ +{parameter}: ", text, re.MULTILINE), (name, parameter)
+        assert inspect.isclass(public) or "Returns:" in text, name

@@ -15,8 +15,10 @@ from PIL import Image
 import nds3d_hub
 from nds3d_hub import Scene
 from nds3d_hub.errors import InputError, OutputError
+from nds3d_hub.geo.grid import Grid
 from nds3d_hub.geo.writing import CogWriter
 from nds3d_hub.inference.engine import Engine
+from nds3d_hub.inference.pieces import classes_on
 
 
 def assemble(engine, scene):
@@ -185,3 +187,37 @@ def test_a_full_disk_is_one_message_and_no_file(clean, tmp_path):
     assert result.stderr.startswith("Error: Cannot write p.tif")
     assert result.stderr.count("\n") == 1
     assert not list(tmp_path.iterdir())
+
+
+def test_the_open_models_tiles_share_their_windows(tmp_path, monkeypatch):
+    model, town = nds3d_hub.load("unet-open-any"), builders.town(300, 600)
+    image = write(tmp_path / "i.tif", town.image[:3], ORIGIN @ Affine.scale(0.3 / 0.27))
+    scene, windows = Scene(image, bands=IRRG, like=model), []
+    with torch.no_grad():
+        one_pass = model(torch.from_numpy(scene.read().image)[None])[0].argmax(dim=0).numpy()
+    engine = Engine(model, "cpu", tile_px=256, exact=True)
+    engine.model.transformer.register_forward_hook(lambda *call: windows.append(len(call[2])))
+    assert (assemble(engine, scene) != one_pass).mean() < 0.002
+    assert sum(windows) == 2 * 4
+
+
+@pytest.mark.parametrize("times", [2, 3, 5.4])
+def test_classes_on_a_finer_grid_are_those_of_interpolated_probabilities(times):
+    coarse = torch.rand(1, 4, 8, 10, generator=torch.Generator().manual_seed(0))
+    values = torch.nn.functional.interpolate(coarse, (40, 50), mode="bicubic")
+    shape = round(40 * times), round(50 * times)
+    expected = torch.nn.functional.interpolate(values, shape, mode="bilinear")[0].argmax(dim=0)
+    target = Grid(None, ORIGIN @ Affine.scale(1 / times), *shape)
+    classes = classes_on(values[0].numpy(), Grid(None, ORIGIN, 40, 50), target)
+    np.testing.assert_array_equal(classes, expected)
+
+
+def test_mapping_with_the_default_model_imports_nothing_slow(clean, tmp_path):
+    script = (
+        "import sys; from nds3d_hub.cli.main import app; app(standalone_mode=False);"
+        "slow = {'timm', 'torch._dynamo', 'sympy', 'matplotlib', 'pandas'} & set(sys.modules);"
+        "sys.exit(str(slow) if slow else 0)"
+    )
+    words = "predict", "--ndsm", clean.ndsm, "--out", tmp_path / "map.tif"
+    result = subprocess.run([sys.executable, "-c", script, *words], capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr

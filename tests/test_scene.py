@@ -9,6 +9,7 @@ from builders import IRRG, ORIGIN, read, write
 from hypothesis import given
 from hypothesis import strategies as st
 from rasterio.warp import Resampling, reproject
+from scipy import ndimage
 
 import nds3d_hub
 from nds3d_hub import Scene
@@ -16,6 +17,7 @@ from nds3d_hub.datasets.scenes import Scenes
 from nds3d_hub.errors import OutputError
 from nds3d_hub.geo import blocks, colour
 from nds3d_hub.geo.colour import ColourMatch
+from nds3d_hub.geo.filters import spread
 from nds3d_hub.geo.grid import Box, Grid
 from nds3d_hub.geo.resample import resample
 from nds3d_hub.spec import Inputs
@@ -149,13 +151,33 @@ def test_colours_that_are_nearly_right_get_only_an_exposure():
     assert cast.gains == pytest.approx([1 / 0.7, 1, 1])
 
 
-def test_our_average_is_gdals():
+@pytest.mark.parametrize(
+    ("method", "gsd_m", "side_px", "inset_m"),
+    [("average", 0.27, 30, 0.33), ("bilinear", 0.037, 260, -0.3), ("nearest", 0.071, 140, -0.3)],
+)
+def test_our_resampling_is_gdals(method, gsd_m, side_px, inset_m):
     values = np.random.default_rng(0).random((2, 90, 90), np.float32)
-    values[:, 20:40, 30:53] = np.nan
-    source = Grid(None, builders.Affine(0.1, 0, 500, 0, -0.1, 900), 90, 90)
-    target = Grid(None, builders.Affine(0.27, 0, 500.33, 0, -0.27, 899.79), 30, 30)
-    expected = np.full((2, 30, 30), np.nan, np.float32)
+    values[:, 20:40, 30:53] = values[:, 60, ::7] = np.nan
+    source = Grid(None, Affine(0.1, 0, 500, 0, -0.1, 900), 90, 90)
+    place = Affine(gsd_m, 0, 500.0003 + inset_m, 0, -gsd_m, 899.9997 - inset_m)
+    target = Grid(None, place, side_px, side_px)
+    expected = np.full((2, side_px, side_px), np.nan, np.float32)
     places = {"src_transform": source.transform, "dst_transform": target.transform}
     places |= {"src_crs": builders.UTM, "dst_crs": builders.UTM, "src_nodata": np.nan}
-    reproject(values, expected, **places, dst_nodata=np.nan, resampling=Resampling.average)
-    np.testing.assert_allclose(resample(values, source, target), expected, atol=1e-5)
+    reproject(values, expected, **places, dst_nodata=np.nan, resampling=Resampling[method])
+    ours = resample(values, source, target, nearest=method == "nearest")
+    np.testing.assert_allclose(ours, expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("side_px", [1, 3, 7, 51])
+def test_our_square_filter_is_scipys(side_px):
+    values = np.random.default_rng(0).random((40, 63), np.float32)
+    expected = ndimage.maximum_filter(values, side_px, mode="constant", cval=0.99)
+    np.testing.assert_array_equal(spread(values, side_px, np.maximum, 0.99), expected)
+
+
+def test_a_cached_block_keeps_every_value():
+    values = np.tile(np.arange(256, dtype=np.float32), (5, 4, 1))
+    values[[1, 2, 3, 4], 3, 200] = 256, -1, 0.5, np.nan
+    cached = blocks.Blocks(Box(0, 0, 4, 256), 256, 5, blocks.BlockCache(1))
+    np.testing.assert_array_equal(cached.read(cached.extent, lambda _: values), values)

@@ -74,6 +74,10 @@ class TileDataset(SceneDataset):
             colours. A model with optional inputs gets ``ABSENT`` for what the files lack.
         match_colours: Whether ``like`` also matches colours, with one match for all tiles.
         transforms: Applied to each sample.
+
+    Raises:
+        DatasetNotFoundError: The folder lacks the dataset, or a file of a chosen tile.
+        InputError: The dataset has no such split, tile, band or height.
     """
 
     default_bands: ClassVar[tuple[str, ...]]

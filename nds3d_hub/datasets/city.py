@@ -31,6 +31,15 @@ class City(SceneDataset):
     top of one another, are a sample each if every layer is a list in the same order.
 
     Args:
+        image: The orthophoto: a file, a URL, a zip, a folder of tiles or a list of these.
+        bands: A name for each of its bands, in the file's order.
+        dsm: The surface: rasters or point clouds. Without ``dtm``, the terrain is estimated.
+        dtm: The terrain.
+        ndsm: The height above ground.
+        gsd: The pixel size in metres, for files without a CRS.
+        height_unit: Such as ``ft``, or metres per unit, for files that do not say.
+        crs: The CRS of files that do not say.
+        aoi: Only this ground: polygons, or the bounds xmin, ymin, xmax, ymax.
         labels: A raster, or polygons in any CRS: a file, a Shapefile's folder or a GeoDataFrame.
             Plain footprints give the classes ``background`` and ``building``.
         labelled_area: Polygons, or ``all``: where the labels are complete, so that the rest of the
@@ -47,6 +56,8 @@ class City(SceneDataset):
         name: The city's name, for cards and reports.
         like: A model, its name or its spec. Gives its bands, height, resolution and matched
             colours. By default a sample has all bands and the nDSM, as the files have them.
+        match_colours: Whether ``like`` also matches colours.
+        transforms: Applied to each sample.
         instances: Adds ``instances`` (int64, H x W, 0 for no building) to each sample, if the
             labels tell buildings apart.
 

@@ -26,16 +26,22 @@ class TileDataModule(NonGeoDataModule):
     """Batches that keep the tensor contract: bands from 0 to 255, and height in metres.
 
     Args:
+        batch_size: Crops in a batch.
         patch_size: The side of a crop in pixels.
         length: Random crops in an epoch. By default as many as cover the labelled ground once.
+        num_workers: Processes that read. Each has a cache of its own.
         train_tiles: By default the official training split, less the validation tiles.
         val_tiles: By default the dataset's ``val`` split, or, where there is none or
             ``train_tiles`` is given, every fourth training tile, and for FLAIR whole departments
             or zones.
         test_tiles: By default the official test split. Prediction runs on these too.
         augment: By default the eight flips and quarter turns.
+        root: A folder that holds the unpacked archives, at any depth.
         like: A model's spec, or whatever :func:`~nds3d_hub.load` takes.
         kwargs: The dataset's other arguments, such as ``bands`` or ``gsd``.
+
+    Raises:
+        InputError: It is given ``tiles`` or ``split``, or in ``setup`` no training tile is left.
     """
 
     # TorchGeo would otherwise divide every channel by 255, the metres too.

@@ -88,14 +88,21 @@ class Flair(TileDataset):
 
     Splits: ``test`` is what lies under a folder whose name ends in "test", as in the official
     archives, and ``train`` is the rest. The excerpt of Hérault, which alone has a zone Z0, is
-    tested on Z5. :class:`TileDataset` explains the other arguments.
+    tested on Z5.
 
     Cite Garioud et al. 2022 (arXiv:2211.12979).
 
     Args:
+        root: A folder that holds the unpacked archives, at any depth.
+        split: ``train`` or ``test``.
         zones: Take these in place of a split: ``Z5``, ``D034``, ``D034_2021/Z1_UU`` or
             ``flair#1-test``. ``tiles`` takes them too, beside patch numbers.
         merged: False gives FLAIR's own 19 classes, numbered from 0.
+        options: As for :class:`TileDataset`.
+
+    Raises:
+        DatasetNotFoundError: The folder lacks the dataset, or a file of a chosen tile.
+        InputError: The dataset has no such split, tile, band or height.
     """
 
     name = "FLAIR"

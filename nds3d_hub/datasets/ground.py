@@ -9,7 +9,7 @@ import torch
 from nds3d_hub.classes import BUILDING, number_of
 from nds3d_hub.datasets.scenes import Sample, SceneDataset, View
 from nds3d_hub.errors import DatasetError
-from nds3d_hub.geo.blocks import TRAINING_CACHE_MB, BlockCache
+from nds3d_hub.geo.blocks import BlockCache
 from nds3d_hub.geo.channels import BLOCK_PX
 from nds3d_hub.geo.grid import Box
 from nds3d_hub.geo.survey import covered_cells
@@ -17,6 +17,8 @@ from nds3d_hub.progress import progress
 from nds3d_hub.spec import NO_DATA
 
 CELL_PX = 32
+# It holds Vaihingen's training areas.
+CACHE_MB = 640
 
 Blocks = dict[int, list[Box]]
 
@@ -47,7 +49,7 @@ class LabelledGround:
         self.dataset, self.view, self.unlabelled = dataset, view or dataset.own_view, unlabelled
         self.scenes = self.view.scenes
         self._building = number_of(BUILDING, dataset.classes)
-        cache = cache or BlockCache(TRAINING_CACHE_MB)
+        cache = cache or BlockCache(CACHE_MB)
         self.classes: Sequence[str] = dataset.classes
         self._numbers: torch.Tensor | None = None
         rng = np.random.default_rng(seed)

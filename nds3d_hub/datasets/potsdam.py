@@ -54,7 +54,7 @@ class Potsdam(Isprs):
     Classes: impervious surface, building, low vegetation, tree, car, clutter.
 
     Splits: the official ``train`` (24 tiles) and ``test`` (14); and ``train`` divided by us into
-    ``train20`` and ``val``. :class:`TileDataset` explains the arguments.
+    ``train20`` and ``val``. It takes and raises what :class:`TileDataset` does.
 
     Cite Rottensteiner et al. 2012 (doi:10.5194/isprsannals-I-3-293-2012).
     """

@@ -53,12 +53,17 @@ class Urban3D(TileDataset):
     orthorectified imagery and digital surface models from commercial satellites".
 
     Args:
+        root: A folder that holds the unpacked archives, at any depth.
         split: ``train``, ``test``, ``sequestered``, ``unused``, or ``unseen`` for every tile
             that is not in ``train``. By default every tile.
         city: Only the tiles of this city, by name or as JAX, TAM or RIC.
         instances: Adds ``instances`` (int64, H x W, 0 for no building) to each sample.
         options: As for :class:`TileDataset`. ``height`` may also be ``dtm``, or ``dsm+dtm`` for
             two channels, which the ``NDSM`` transform takes.
+
+    Raises:
+        DatasetNotFoundError: The folder lacks the dataset, or a file of a chosen tile.
+        InputError: The dataset has no such split, tile, band or height.
     """
 
     name = "Urban3D"

@@ -31,7 +31,7 @@ class Vaihingen(Isprs):
     Classes: impervious surface, building, low vegetation, tree, car, clutter.
 
     Splits: the official ``train`` (16 areas) and ``test`` (17); and ``train`` divided into
-    ``train12`` and ``val`` (5, 15, 21, 30). :class:`TileDataset` explains the arguments.
+    ``train12`` and ``val`` (5, 15, 21, 30). It takes and raises what :class:`TileDataset` does.
 
     Cite Rottensteiner et al. 2012 (doi:10.5194/isprsannals-I-3-293-2012) and Cramer 2010.
     """

@@ -7,7 +7,7 @@ from shapely.affinity import affine_transform
 from nds3d_hub.geo.grid import Box, Flags, Floats, Grid
 from nds3d_hub.inference.tracing import Tracer
 from nds3d_hub.spec import BuildingScore
-from nds3d_hub.vectors.houses import MIN_AREA_M2, Block, part_by_walls, pixel_outlines
+from nds3d_hub.vectors.houses import MIN_AREA_M2, Block, part_by_walls, pixel_outlines_of
 from nds3d_hub.vectors.pixels import Shapes
 
 MIN_IOU = 0.5
@@ -28,8 +28,8 @@ class _Houses:
         return self._found
 
     def _trace(self, blocks: list[Block]) -> None:
-        for block in blocks:
-            outlines = pixel_outlines(part_by_walls(block, self._tracer.grid))
+        houses = pixel_outlines_of([part_by_walls(block, self._tracer.grid) for block in blocks])
+        for block, outlines in zip(blocks, houses, strict=True):
             step, box = self._tracer.step_px, block.box
             place = step, 0, 0, step, step * box.left, step * box.top
             self._found += [affine_transform(outline, place) for outline in outlines]

@@ -7,10 +7,20 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 from cachetools import LRUCache
+from numpy.typing import NDArray
 
 from nds3d_hub.geo.grid import Box, Floats
 
 _Key = tuple[uuid.UUID, Box]
+_Block = list[NDArray[np.float32] | NDArray[np.uint8]]
+
+
+def _packed(values: Floats) -> _Block:
+    """A copy of each channel, in bytes where nothing is lost by that, as with most images."""
+    with np.errstate(invalid="ignore"):
+        small = values.astype(np.uint8)
+    whole = (small == values).all(axis=(1, 2))
+    return [(small if fits else values)[number].copy() for number, fits in enumerate(whole)]
 
 
 class BlockCache:
@@ -18,8 +28,8 @@ class BlockCache:
 
     def __init__(self, megabytes: int) -> None:
         self.megabytes = megabytes
-        self._blocks: LRUCache[_Key, Floats] = LRUCache(
-            megabytes * 2**20, getsizeof=lambda block: block.nbytes
+        self._blocks: LRUCache[_Key, _Block] = LRUCache(
+            megabytes * 2**20, getsizeof=lambda block: sum(channel.nbytes for channel in block)
         )
         self._lock = threading.Lock()
         self._turns: WeakValueDictionary[_Key, threading.Lock] = WeakValueDictionary()
@@ -28,7 +38,7 @@ class BlockCache:
         shared = {id(PIXEL_CACHE): "PIXEL_CACHE", id(TERRAIN_CACHE): "TERRAIN_CACHE"}
         return shared.get(id(self)) or (BlockCache, (self.megabytes,))
 
-    def get(self, key: _Key, compute: Callable[[Box], Floats]) -> Floats:
+    def get(self, key: _Key, compute: Callable[[Box], Floats]) -> _Block:
         with self._lock:
             turn = self._turns.setdefault(key, threading.Lock())
         # Neighbouring tiles want the same blocks at the same time.
@@ -36,7 +46,7 @@ class BlockCache:
             with self._lock:
                 values = self._blocks.get(key)
             if values is None:
-                values = np.ascontiguousarray(compute(key[1]))
+                values = _packed(compute(key[1]))
                 with self._lock:
                     self._blocks[key] = values
         return values
@@ -46,8 +56,6 @@ class BlockCache:
 # Terrain is costly to redo, and must not be pushed out by pixels.
 PIXEL_CACHE = BlockCache(128)
 TERRAIN_CACHE = BlockCache(64)
-# Training comes back to each block again and again.
-TRAINING_CACHE_MB = 2048
 
 
 class Blocks:
@@ -74,6 +82,8 @@ class Blocks:
             return result
         for block in inside.snapped(self.size_px).clipped(self.extent).tiles(self.size_px):
             part = block.clipped(box)
-            values = (cache or self.cache).get((self._key, block), compute)
-            result[:, *part.within(box)] = values[:, *part.within(block)]
+            channels = (cache or self.cache).get((self._key, block), compute)
+            there = part.within(block)
+            for target, values in zip(result[:, *part.within(box)], channels, strict=True):
+                target[:] = values[there]
         return result

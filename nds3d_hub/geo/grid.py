@@ -180,8 +180,9 @@ class Grid:
 
     def cut(self, box: Box) -> "Grid":
         """The grid of a window, which may reach past the edges."""
-        transform = self.transform @ Affine.translation(box.left, box.top)
-        return replace(self, transform=transform, height=box.shape[0], width=box.shape[1])
+        t = self.transform  # Affine's own product takes five times as long.
+        x, y = t.a * box.left + t.b * box.top + t.c, t.d * box.left + t.e * box.top + t.f
+        return Grid(self.crs, Affine(t.a, t.b, x, t.d, t.e, y), *box.shape, self.unit_m)
 
     def upright(self, gsd_m: float | None = None) -> "Grid":
         """A north-up grid over the same ground, whose pixels are square on the ground.

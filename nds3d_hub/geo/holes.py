@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import ndimage
 
+from nds3d_hub.geo.filters import spread
 from nds3d_hub.geo.grid import Flags, Floats
 
 # A bird, a cloud or a stray echo lies at least this far from nearly all pixels around it.
@@ -19,8 +20,8 @@ def small_holes(missing: Flags, width_px: int) -> Flags:
     The ground beyond a survey's edge is never among them, however close to the edge it lies.
     """
     width_px |= 1
-    cores = ndimage.minimum_filter(missing, width_px, mode="constant", cval=True)
-    return np.asarray(missing & ~ndimage.maximum_filter(cores, width_px, mode="constant"))
+    cores = spread(missing, width_px, np.logical_and, True)
+    return np.asarray(missing & ~spread(cores, width_px, np.logical_or, False))
 
 
 def beside_ground(above_m: Floats, width_px: int) -> Flags:

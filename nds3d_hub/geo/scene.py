@@ -57,6 +57,7 @@ class Scene:
         dtm: The terrain.
         ndsm: The height above ground.
         labels: Class numbers, or whatever ``decode_labels`` turns into them.
+        decode_labels: From a label file and a window to class numbers, with NaN for none.
         gsd: The pixel size in metres, for files without a CRS.
         height_unit: ``m``, ``dm``, ``cm``, ``ft``, ``us-ft`` or metres per unit, for files that
             do not say.
@@ -166,7 +167,7 @@ class Scene:
         """The labels in a window of ``grid``, with 255 where there are none."""
         values = self._labels.read(
             box or self.grid.box,
-            lambda block: self.label_layer.read(self.grid.cut(block), True),
+            lambda block: self.labels_on(self.grid.cut(block))[None].astype(np.float32),
             self.cache,
         )
         return np.asarray(np.nan_to_num(values[0], nan=NO_DATA), np.uint8)

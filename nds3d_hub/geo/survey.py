@@ -21,6 +21,8 @@ MAX_TILED_SIDE_PX = 4_000_000
 MAX_CELLS = 2**16
 CELL_PX = 128
 ENOUGH_CELLS = 192
+# A read takes as long to start as to decode so many values.
+READ_COST_VALUES = 40_000
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,9 @@ def read_cells(layer: Layer, cells: list[Grid], nearest: bool = False) -> list[F
         for (left, top), cell in zip(places, cells, strict=True)
     ]
     span = Box.spanning(boxes)
-    if math.prod(span.shape) <= 1.5 * sum(math.prod(box.shape) for box in boxes):
+    values_a_px = layer.channels * max(1, cells[0].gsd_m / layer.grid.gsd_m) ** 2
+    spared_px = len(cells) * READ_COST_VALUES / values_a_px
+    if math.prod(span.shape) <= 1.5 * sum(math.prod(box.shape) for box in boxes) + spared_px:
         whole = layer.read(cells[0].cut(span), nearest)
         return [whole[:, *box.within(span)] for box in boxes]
     if len(cells) < 128:

@@ -107,6 +107,8 @@ class CogWriter:
                 self.path,
                 driver="COG",
                 compress="deflate",
+                # For floats, more takes three times as long and saves a few percent.
+                level=6 if self._palette else 1,
                 predictor="no" if self._palette else "yes",
                 # Any other method invents classes.
                 resampling="nearest" if self._palette else "average",

@@ -25,7 +25,11 @@ DEFAULT_MODEL = "unet-open-any"
 
 
 def list_models() -> list[str]:
-    """The names of the shipped checkpoints."""
+    """The shipped checkpoints.
+
+    Returns:
+        Their names, in alphabetical order.
+    """
     return sorted(path.parent.name for path in FOLDER.glob(f"*/{CONFIG}"))
 
 

@@ -9,12 +9,13 @@ from nds3d_hub.geo.grid import Box, Grid
 from nds3d_hub.geo.scene import Scene
 from nds3d_hub.inference.pieces import Piece
 from nds3d_hub.inference.tracing import Tracer
-from nds3d_hub.vectors.houses import MIN_AREA_M2, Block, part_by_walls
+from nds3d_hub.vectors.houses import MIN_AREA_M2, Block, part_by_walls, pixel_outlines_of
 from nds3d_hub.vectors.outlines import regular_outlines
 from nds3d_hub.vectors.overlaps import side_by_side
 from nds3d_hub.vectors.parcels import Parcels
 from nds3d_hub.vectors.pixels import Shapes
 from nds3d_hub.vectors.roofs import roof_columns
+from nds3d_hub.vectors.straightening import Straightener
 
 
 class BuildingLayer:
@@ -56,12 +57,14 @@ class BuildingLayer:
 
     def _outline(self, blocks: list[Block]) -> None:
         grid = self._tracer.grid
-        for block in blocks:
-            numbers = by_walls = part_by_walls(block, grid)
-            if self._parcels:
-                numbers = self._parcels.part(numbers, block.box)
-            by_parcels = numbers.max() > by_walls.max()
-            shapes, houses = regular_outlines(block, numbers, grid, self.scene, by_parcels)
+        parted = by_walls = [part_by_walls(block, grid) for block in blocks]
+        if self._parcels:
+            parted = list(map(self._parcels.part, by_walls, (block.box for block in blocks)))
+        for block, unparted, numbers, traced in zip(
+            blocks, by_walls, parted, pixel_outlines_of(parted), strict=True
+        ):
+            lines = Straightener(block, numbers, traced, grid, self.scene)
+            shapes, houses = regular_outlines(lines, numbers, grid, numbers.max() > unparted.max())
             pixels = np.bincount(numbers.ravel())[houses]
             percent = np.bincount(numbers.ravel(), block.confidence.ravel())[houses] / pixels
             self._found += [(block.box, *each) for each in zip(shapes, percent / 100, strict=True)]

@@ -11,6 +11,10 @@ class OnBands(nn.Module):
     Given the whole tensor, Kornia's ``RandomBrightness`` would cut every band, and every height,
     down to 1. Takes a tensor (C x H x W, or a batch) or a sample with the key ``image``, and
     returns the same kind.
+
+    Args:
+        transform: From a tensor of colours to one of the same size.
+        bands: How many of the channels are colours.
     """
 
     def __init__(self, transform: Callable[[Tensor], Tensor], bands: int = 3) -> None:

@@ -42,6 +42,9 @@ class SDSM(nn.Module):
 
     Takes a tensor (C x H x W, or a batch) or a sample with the key ``image``, and returns
     the same kind. Hub models do this inside: give them metres.
+
+    Args:
+        min_deviation_m: A flatter window is divided by this, so that its noise stays small.
     """
 
     def __init__(self, min_deviation_m: float = MIN_DEVIATION_M) -> None:

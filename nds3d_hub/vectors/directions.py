@@ -3,9 +3,12 @@
 A vote is for a direction modulo 90 degrees, anticlockwise from east, in bins of one degree.
 """
 
+from functools import cache
+
 import numpy as np
 from scipy import ndimage
 
+from nds3d_hub.geo.filters import spread
 from nds3d_hub.geo.grid import Box, Floats, Grid
 from nds3d_hub.geo.scene import Scene
 from nds3d_hub.spec import ABSENT
@@ -31,10 +34,15 @@ def _tally(owners: Indices, vectors: Points, weights: Reals, count: int) -> Real
     return np.asarray(np.bincount(owners * BINS + bins, weights, count * BINS).reshape(count, BINS))
 
 
-def _shares(tally: Reals, spread: float) -> Reals:
+@cache
+def _smoothing(sigma: float) -> Reals:
+    return np.asarray(ndimage.gaussian_filter1d(np.eye(BINS), sigma, mode="wrap"))
+
+
+def _shares(tally: Reals, sigma: float) -> Reals:
     """Smoothed, and with a sum of 1 for each house that has any votes."""
     shares = tally / tally.sum(axis=-1, keepdims=True).clip(1e-9)
-    return np.asarray(ndimage.gaussian_filter1d(shares, spread, mode="wrap"))
+    return np.asarray(shares @ _smoothing(sigma))
 
 
 def outline_votes(rings: list[Points], pixel_m: float) -> Reals:
@@ -55,7 +63,7 @@ def edge_votes(scene: Scene, numbers: Numbers, grid: Grid, count: int) -> Reals:
         owners = ndimage.affine_transform(
             numbers, [[e, d], [b, a]], corner, box.shape, order=0, mode="grid-constant"
         )
-        owners = ndimage.maximum_filter(owners, 2 * EAVES_PX + 1)
+        owners = spread(owners, 2 * EAVES_PX + 1, np.maximum, 0)
         for tally, layer in zip(tallies, _brightness_and_height(scene, box.grown(1)), strict=False):
             slopes = _slopes(layer)
             used = (owners > 0) & np.isfinite(slopes)

@@ -1,6 +1,9 @@
 """The houses of a block of touching roofs: cores between the walls, grown back to the mask."""
 
 import math
+from bisect import bisect
+from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +13,7 @@ from rasterio.features import shapes, sieve
 from scipy import ndimage
 
 from nds3d_hub.geo.grid import Box, Flags, Grid
+from nds3d_hub.vectors.grouping import groups
 from nds3d_hub.vectors.pixels import Shapes
 
 MIN_AREA_M2 = 4.0
@@ -37,8 +41,10 @@ class Block(NamedTuple):
 
 def part_by_walls(block: Block, grid: Grid) -> Numbers:
     """A number from 1 for each house, and 0 outside the block."""
+    if not block.walls.any():
+        return block.mask.astype(np.int32)
     inner = block.mask & (block.walls < WALL_PERCENT)
-    if block.walls.any() and (steps := round(NECK_M / 2 / grid.gsd_m)):
+    if steps := round(NECK_M / 2 / grid.gsd_m):
         inner = ndimage.binary_erosion(inner, iterations=steps)
     cores, count = ndimage.label(inner)
     if count > 1:
@@ -72,6 +78,27 @@ def whole_houses(numbers: Numbers, grid: Grid) -> Numbers:
 
 def pixel_outlines(numbers: Numbers) -> Shapes:
     """A polygon along the pixels' sides for each house, in the order of their numbers."""
-    traced = sorted(shapes(numbers, numbers > 0), key=lambda pair: pair[1])
-    rings = ([shapely.linearrings(ring) for ring in each["coordinates"]] for each, _ in traced)
-    return np.array([shapely.polygons(outer, inner or None) for outer, *inner in rings], object)
+    return _side_by_side([numbers])[0]
+
+
+def pixel_outlines_of(windows: Sequence[Numbers]) -> list[Shapes]:
+    """:func:`pixel_outlines` of each. GDAL takes longer to start than to trace a house."""
+    found: dict[int, Shapes] = {}
+    heights = np.array([len(window).bit_length() for window in windows])
+    for group in groups(heights[:, None]) if windows else ():
+        found.update(zip(group, _side_by_side([windows[place] for place in group]), strict=True))
+    return [found[place] for place in range(len(windows))]
+
+
+def _side_by_side(windows: Sequence[Numbers]) -> list[Shapes]:
+    lefts = [0, *accumulate(window.shape[1] + 1 for window in windows)]
+    sheet = np.zeros((max(map(len, windows)), lefts.pop()), np.int32)
+    for left, window in zip(lefts, windows, strict=True):
+        sheet[: len(window), left : left + window.shape[1]] = window
+    found: list[list[shapely.Polygon]] = [[] for _ in windows]
+    for traced, _ in sorted(shapes(sheet, sheet > 0), key=lambda pair: pair[1]):
+        place = bisect(lefts, traced["coordinates"][0][0][0]) - 1
+        corner = lefts[place], 0
+        outer, *inner = (shapely.linearrings(np.subtract(r, corner)) for r in traced["coordinates"])
+        found[place].append(shapely.polygons(outer, inner or None))
+    return [np.array(each, object) for each in found]

@@ -9,10 +9,8 @@ import shapely
 from rasterio.features import geometry_mask
 
 from nds3d_hub.geo.grid import Grid
-from nds3d_hub.geo.scene import Scene
 from nds3d_hub.vectors.houses import (
     MIN_AREA_M2,
-    Block,
     Numbers,
     grown,
     pixel_outlines,
@@ -27,15 +25,13 @@ WALL_SNAP_M, PARCEL_SNAP_M = 0.9, 1.4
 
 
 def regular_outlines(
-    block: Block, numbers: Numbers, grid: Grid, scene: Scene | None, by_parcels: bool = False
+    lines: Straightener, numbers: Numbers, grid: Grid, by_parcels: bool
 ) -> tuple[Shapes, Indices]:
     """Polygons in the CRS of ``grid``, and for each the house in ``numbers`` that it stands for.
 
     Args:
-        scene: Its image and height help to find the direction of the walls.
         by_parcels: Whether parcels have parted some houses.
     """
-    lines = Straightener(block, numbers, grid, scene)
     several = len(lines.houses) > 1
     (whole,) = pixel_outlines(numbers.clip(0, 1)) if several else lines.houses
     outer, *inner = shapely.polygons(shapely.get_rings(whole))
@@ -47,7 +43,7 @@ def regular_outlines(
         return transformed(houses, lines.to_map), np.ones(len(houses), np.intp)
     # The outline has closed narrow gaps, and the party walls must go on through those.
     inside = geometry_mask([outline], numbers.shape, lines.to_metres, invert=True)
-    seeds = pixel_outlines(whole_houses(grown(numbers, inside | block.mask, grid), grid))
+    seeds = pixel_outlines(whole_houses(grown(numbers, inside | (numbers > 0), grid), grid))
     tree = shapely.STRtree(lines.houses)
     cuts = _party_walls(seeds, tree.nearest(shapely.point_on_surface(seeds)), lines)
     snap_m = PARCEL_SNAP_M if by_parcels else WALL_SNAP_M

@@ -6,13 +6,13 @@ import numpy as np
 import shapely
 from affine import Affine
 from numpy.typing import NDArray
-from scipy import ndimage
 
+from nds3d_hub.geo.filters import spread
 from nds3d_hub.geo.grid import Grid, moved
 from nds3d_hub.geo.scene import Scene
 from nds3d_hub.vectors import directions
 from nds3d_hub.vectors.corners import line_corners, rectangle, ring_corners
-from nds3d_hub.vectors.houses import Block, Numbers, pixel_outlines
+from nds3d_hub.vectors.houses import Block, Numbers
 from nds3d_hub.vectors.pixels import Indices, Reals, Shapes
 from nds3d_hub.vectors.walls import Points, Trace, Wall
 
@@ -29,19 +29,23 @@ MIN_IOU, ROUGH_M = 0.6, 0.7
 class Straightener:
     """Takes lines in a block's pixels, and gives them in metres east and north of its corner.
 
-    Attributes:
+    Args:
         houses: The outline of each house in pixels.
+        scene: Its image and height help to find the direction of the walls.
     """
 
-    def __init__(self, block: Block, numbers: Numbers, grid: Grid, scene: Scene | None) -> None:
+    def __init__(
+        self, block: Block, numbers: Numbers, houses: Shapes, grid: Grid, scene: Scene | None
+    ) -> None:
         window, self.pixel_m = grid.cut(block.box), grid.gsd_m
         a, b, x, d, e, y = window.transform[:6]
         self.to_metres = Affine.scale(*grid.units_m) @ Affine(a, b, 0, d, e, 0)
         self.to_map = Affine.translation(x, y) @ ~Affine.scale(*grid.units_m)
-        self.houses = pixel_outlines(numbers)
+        self.houses = houses
         self._areas = shapely.area(self.houses) * self.pixel_m**2
-        self._numbers = np.pad(numbers, 1)
-        self._sureness = ndimage.maximum_filter(np.pad(block.confidence, 1), 3)
+        self._numbers, confidence = padded = np.zeros((2, *np.add(numbers.shape, 2)), np.int32)
+        padded[:, 1:-1, 1:-1] = numbers, block.confidence
+        self._sureness = spread(confidence, 3, np.maximum, 0)
         rings = [self._metres(_midpoints(house.exterior)) for house in self.houses]
         votes = directions.outline_votes(rings, self.pixel_m)
         if scene:

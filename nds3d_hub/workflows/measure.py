@@ -35,6 +35,12 @@ def measure(
     Args:
         footprints: Polygons in any CRS, as a file or a GeoDataFrame. They may overlap.
         out: Where to write the result. Its ending picks the format; ``.city.json`` gives solids.
+        dsm: The surface: rasters or point clouds. Without ``dtm``, the terrain is estimated.
+        dtm: The terrain.
+        ndsm: The height above ground.
+        gsd: The pixel size in metres, for files without a CRS.
+        height_unit: Such as ``ft``, or metres per unit, for files that do not say.
+        crs: The CRS of files that do not say.
         layer: The footprints' layer, in a file that holds several.
         overwrite: Replace ``out`` if it exists. A file that is read is never replaced.
 

@@ -81,6 +81,16 @@ def predict(
         out: The class map: a Cloud-Optimised GeoTIFF on the image's grid, with 255 for no data.
             A folder, or a name without an ending, gets one for each tile of the image and a VRT,
             and the same call goes on with a job that was stopped.
+        image: The orthophoto: a file, a URL, a zip, a folder of tiles or a list of these.
+        bands: A name for each of its bands, in the file's order.
+        dsm: The surface: rasters or point clouds. Without ``dtm``, the terrain is estimated.
+        dtm: The terrain.
+        ndsm: The height above ground.
+        gsd: The pixel size in metres, for files without a CRS.
+        height_unit: Such as ``ft``, or metres per unit, for files that do not say.
+        crs: The CRS of files that do not say.
+        aoi: Only this ground: polygons, or the bounds xmin, ymin, xmax, ymax.
+        match_colours: Whether to match the bands to the model's reference colours, if it has any.
         buildings: Also write a polygon for each house, with area, heights, volume and confidence.
             The ending picks GeoPackage, GeoJSON, Shapefile, FlatGeobuf, GeoParquet or CityJSON.
         split_by: Parcels, as a file or a GeoDataFrame, along which terraces are parted.

@@ -12,7 +12,7 @@ from nds3d_hub.datasets import DatasetNotFoundError, TileDataset
 from nds3d_hub.datasets.ground import LabelledGround
 from nds3d_hub.datasets.selection import open_selection
 from nds3d_hub.errors import InputError, RecipeError
-from nds3d_hub.geo.blocks import TRAINING_CACHE_MB, BlockCache
+from nds3d_hub.geo.blocks import BlockCache
 from nds3d_hub.hub import checkpoint
 from nds3d_hub.inference.device import choose_device
 from nds3d_hub.models import HubModel, Network, create_model
@@ -33,6 +33,9 @@ from nds3d_hub.workflows.evaluate import evaluate
 Tests = list[tuple[Test, TileDataset]]
 
 logger = logging.getLogger(__name__)
+
+# A long run comes back to each block hundreds of times.
+CACHE_MB = 2048
 
 
 def train(
@@ -128,7 +131,7 @@ def _fitted(
     validation, chosen = open_tests(plan, plan.val, root), choose_device(device)
     with seeded(plan.seed, chosen):
         model = _untrained(plan, datasets[0])
-    cache = BlockCache(TRAINING_CACHE_MB)
+    cache = BlockCache(CACHE_MB)
     grounds = [
         LabelledGround(each, plan.tile_fraction, plan.seed, None, lesson.unlabelled, cache)
         for lesson, each in zip(plan.train, datasets, strict=True)

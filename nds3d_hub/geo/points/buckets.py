@@ -101,7 +101,8 @@ def _by_tile(positions: Numbers) -> Iterator[tuple[int, Numbers]]:
     before, after = (positions - MARGIN_PX) // TILE_PX, (positions + MARGIN_PX) // TILE_PX
     shared = np.flatnonzero(before != after)
     tiles = np.concatenate([before, after[shared]])
-    order = np.argsort(tiles, kind="stable")
+    counted = tiles - tiles.min()  # In 16 bits or fewer, NumPy sorts by radix.
+    order = np.argsort(counted.astype(np.min_scalar_type(counted.max())), kind="stable")
     points = np.concatenate([np.arange(len(positions)), shared])[order]
     tiles = tiles[order]
     starts = np.flatnonzero(np.diff(tiles)) + 1

@@ -1,5 +1,7 @@
 """From point clouds to tiles of a surface model and a terrain model."""
 
+import itertools
+import math
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -13,9 +15,9 @@ import rasterio
 import shapely
 from affine import Affine
 from rasterio.crs import CRS
-from scipy import ndimage
 
 from nds3d_hub.errors import InputError, OutputError
+from nds3d_hub.geo.filters import spread
 from nds3d_hub.geo.grid import Box, Floats, Grid
 from nds3d_hub.geo.holes import SPIKE_M, small_holes, without_spikes
 from nds3d_hub.geo.points.buckets import MARGIN_PX, Buckets
@@ -214,10 +216,17 @@ def _closed(surface: Floats) -> Floats:
     """
     if np.fmax.reduce(surface, axis=None) - np.fmin.reduce(surface, axis=None) > SPIKE_M:
         surface = without_spikes(surface)
-    missing = np.isnan(surface)
-    nearest = ndimage.distance_transform_edt(missing, return_distances=False, return_indices=True)
-    closed: Floats = ndimage.grey_closing(surface[tuple(nearest)], 3)
-    closed[missing & ~small_holes(missing, GAP_PX)] = np.nan
+    missing, reach = np.isnan(surface), GAP_PX // 2
+    gaps = small_holes(missing, GAP_PX)
+    known = np.pad(surface, reach, constant_values=np.nan)
+    filled, cells = known.copy(), np.flatnonzero(np.pad(gaps, reach))
+    steps = itertools.product(range(-reach, reach + 1), repeat=2)
+    for down, right in sorted(steps, key=lambda step: math.hypot(*step))[1:]:
+        filled.ravel()[cells] = found = known.take(cells + (down * known.shape[1] + right))
+        cells = cells[np.isnan(found)]
+    highest = spread(filled[reach:-reach, reach:-reach], 3, np.fmax, np.nan)
+    closed: Floats = spread(highest, 3, np.fmin, np.nan)
+    closed[missing & ~gaps] = np.nan
     return closed
 
 

@@ -54,6 +54,9 @@ SETTINGS = NetworkSettings(
     checks=6,
     augment=Augmentation(turn="any", scale=(0.8, 1.25), colour=0.5, height_scale=0.25),
 )
+# From footprints it does best to go further, and to keep only a share of that way (Wortsman et
+# al. 2022). Chosen on each half of a block of Catanduanes for the other.
+FOOTPRINT_RATE, FOOTPRINT_SHARE = 0.002, 0.7
 # Random weights have nothing to lose.
 FROM_SCRATCH = {"learning_rate": 0.003, "weight_decay": 0.05, "self_teaching": 0}
 # The held-out ground is at most so many batches, and so is the sample of the labels.
@@ -63,7 +66,7 @@ FAR_SHARE = 0.25
 # Small samples of classes weigh more, until they are this share of the loss.
 MIN_LABEL_SHARE, MAX_LABEL_WEIGHT = 0.2, 20
 # More passes than these over the labelled ground teach nothing more.
-MAX_EPOCHS, MIN_STEPS = 200, 200
+MAX_EPOCHS, MIN_STEPS = 100, 100
 # Complete footprints cover more than this of the roofs that a parent is sure of.
 MIN_DRAWN_SHARE = 0.7
 # A short run comes back to few blocks, and its copies of the network need the room.
@@ -266,7 +269,12 @@ class FineTuning:
         settings = self._settings(steps)
         if isinstance(self.teacher, Network):
             task: TrainingTask = TuningTask(
-                model, settings, self.objective, self.seed, self.teacher
+                model,
+                settings,
+                self.objective,
+                self.seed,
+                self.teacher,
+                kept_share=FOOTPRINT_SHARE if self.fit else 1,
             )
         else:
             task = TrainingTask(model, settings, self.curriculum.objective(settings), self.seed)
@@ -291,6 +299,8 @@ class FineTuning:
         changes["steps"] = steps or max(MIN_STEPS, int(MAX_EPOCHS * epoch))
         if len(self.dataset.classes) == 2:
             changes["class_weight_power"] = 0
+        if self.fit:
+            changes["learning_rate"] = FOOTPRINT_RATE
         return SETTINGS.model_copy(update=changes | ({} if self.teacher else FROM_SCRATCH))
 
     def name_sources(self, child: HubModel, before: Score | None, city: str) -> None:

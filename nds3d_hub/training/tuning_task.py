@@ -5,6 +5,7 @@ from typing import Any
 from torch import nn
 from torch.optim import Optimizer
 
+from nds3d_hub.models import Network
 from nds3d_hub.training.adapt import class_axes
 from nds3d_hub.training.muon import Muon
 from nds3d_hub.training.task import TrainingTask
@@ -14,7 +15,22 @@ LAST_LAYER_RATE = 0.03
 
 
 class TuningTask(TrainingTask):
-    """Keeps the parent's batch statistics: those of a few crops round labels would undo its map."""
+    """Keeps the parent's batch statistics: those of a few crops round labels would undo its map.
+
+    Args:
+        kept_share: Of the way that the weights have moved.
+    """
+
+    def __init__(self, model: Network, *arguments: Any, kept_share: float) -> None:
+        super().__init__(model, *arguments)
+        self.kept_share, self.start = kept_share, self.copy_of(model)
+
+    @property
+    def candidate(self) -> Network:
+        blend = self.copy_of(super().candidate)
+        for weight, start in zip(blend.parameters(), self.start.parameters(), strict=True):
+            weight.lerp_(start, 1 - self.kept_share)
+        return blend
 
     def _optimiser(self) -> Optimizer:
         for layer in self.model.first_layers():

@@ -47,9 +47,9 @@ def write_scene(
 ) -> None:
     """Write image.tif, dsm.tif and ndsm.tif, or only an image that is so many times ``finer``."""
     town = generate_town(TOWN_PX * finer, TOWN_PX * finer, gsd_m / finer, seed)
-    layers = {"image": town.image[:3]}
+    layers: dict[str, NDArray[Any]] = {"image": town.image[:3]}
     if finer == 1:
-        layers |= {"dsm": town.dsm[None], "ndsm": (town.dsm - town.dtm).clip(0)[None]}  # type: ignore[dict-item]
+        layers |= {"dsm": town.dsm[None], "ndsm": (town.dsm - town.dtm).clip(0)[None]}
     for name, values in layers.items():
         _mirrored(folder / f"{name}.tif", values, town, side_px * finer, **layout)
 
@@ -68,7 +68,8 @@ def cut(path: Path, folder: Path, size_px: int) -> None:
 def _write_tile(names: tuple[str, str, str], town: Town, bands: list[int], side_px: int) -> None:
     """In plain strips, as the ISPRS archives have them."""
     labels = np.array([*ISPRS.values()], np.uint8)[town.labels].transpose(2, 0, 1)
-    for name, values in zip(names, (town.image[bands], town.dsm[None], labels), strict=True):
+    layers: list[NDArray[Any]] = [town.image[bands], town.dsm[None], labels]
+    for name, values in zip(names, layers, strict=True):
         _mirrored(Path(name), values, town, side_px)
 
 

@@ -60,7 +60,7 @@ def _runs(*command: str) -> list[tuple[float, str, float]]:
     return [first, *(_once([sys.executable, *command]) for _ in range(2 * (first[0] < SHORT_S)))]
 
 
-def job(name: str, whole: bool = True, **options: Any) -> Timing:
+def job(name: str, whole: bool = True, /, **options: Any) -> Timing:
     """One of jobs.py. ``whole`` says that its process does nothing that a user's would not."""
     seconds, logs, peaks = zip(*_runs(str(JOBS), name, json.dumps(options)), strict=True)
     call_s = min(float(log.split("Seconds:")[1].split()[0]) for log in logs)
@@ -133,12 +133,13 @@ def mapping(scale: float, seed: int) -> Iterator[Row]:
         if "avx512_bf16" in Path("/proc/cpuinfo").read_text():
             yield "With `--exact`", predict(model, **large, exact=True), "TorchGeo", rival
         finer = scene(f"{model}/finer", side_m, model, seed, 3)
-        for work, changes in {
+        variants: dict[str, dict[str, Any]] = {
             "With an image three times as fine": {"image": finer["image"]},
             "As a folder of 500 px tiles": tiles(large, 500),
             "With a lone DSM": {"ndsm": None, "dsm": f"{model}/large/dsm.tif"},
             "With `--buildings`": {"buildings": "OUT/houses.gpkg"},
-        }.items():
+        }
+        for work, changes in variants.items():
             files: dict[str, Any] = {name: x for name, x in (large | changes).items() if x}
             yield work, predict(model, **files), "One file", plain
 

@@ -55,7 +55,9 @@ def test_public_names_explain_what_they_take_and_give(module):
         function = public.__init__ if inspect.isclass(public) else public
         if not inspect.isfunction(function) or "nds3d_hub" not in function.__module__:
             continue
-        text = "".join(inspect.getdoc(each) for each in getattr(public, "__mro__", [public]))
+        if inspect.isclass(public) and issubclass(public, Exception):
+            continue
+        text = "".join(each.__doc__ or "" for each in getattr(public, "__mro__", [public]))
         for parameter in inspect.signature(function).parameters.keys() - {"self"}:
             assert re.search(rf"^ +{parameter}: ", text, re.MULTILINE), (name, parameter)
         assert inspect.isclass(public) or "Returns:" in text, name

@@ -154,12 +154,12 @@ def test_footprints_teach_the_wall_between_houses_and_leave_the_others(clean, tm
 @pytest.mark.parametrize(
     ("scores", "kept"),
     [
-        ([0.70, 0.80, 0.76, 0.78], 3),
-        ([0.70, 0.80, 0.76, 0.72], 2),
+        ([0.70, 0.80, 0.76, 0.72], 3),
+        ([0.70, 0.80, 0.76, 0.69], 2),
         ([0.70, 0.69, 0.701, 0.60], 0),
     ],
 )
-def test_the_last_weights_that_keep_half_the_gain_are_kept(scores, kept):
+def test_the_last_weights_that_beat_the_parent_are_kept(scores, kept):
     checks = [Check(0, steps, None, score, score) for steps, score in enumerate(scores)]
     assert last_good(checks).steps == kept
 
@@ -171,3 +171,12 @@ def test_tuning_the_open_model_leaves_the_parent_as_it_was(clean, town, tmp_path
     city = City(clean.image, labels, ndsm=clean.ndsm, classes=CLASSES, like=parent)
     nds3d_hub.finetune(parent, city, out=tmp_path / "tuned", steps=2)
     torch.testing.assert_close(parent.state_dict(), before, atol=0, rtol=0)
+
+
+def test_one_large_block_does_not_hide_that_most_houses_have_no_footprint():
+    roofs = np.zeros((1, 200, 200), np.float32)
+    roofs[0, 20:140, 20:180] = 1
+    footprints = roofs > 0
+    for left in (20, 80, 140):
+        roofs[0, 160:180, left : left + 20] = 1
+    assert measure_fit(footprints, roofs, 0.3).drawn_share == 1 / 4

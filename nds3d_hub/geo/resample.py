@@ -58,9 +58,7 @@ class Axis(NamedTuple):
         sources = np.floor(places) + np.arange(2)
         return self._matrix(sources, 1 - np.abs(places - sources))
 
-    def _matrix(
-        self, sources: NDArray[np.float64], shares: NDArray[np.float64]
-    ) -> sparse.csr_array:
+    def _matrix(self, sources: NDArray[np.number], shares: NDArray[np.number]) -> sparse.csr_array:
         kept = (shares > 0) & (sources >= 0) & (sources < self.length)
         starts = np.r_[0, kept.sum(axis=1).cumsum()]
         entries = shares[kept].astype(np.float32), sources[kept].astype(int), starts

@@ -32,7 +32,7 @@ from nds3d_hub.training.lessons import Curriculum, training_data
 from nds3d_hub.training.loop import fit
 from nds3d_hub.training.refit import refit
 from nds3d_hub.training.stopping import EarlyStopping
-from nds3d_hub.training.targets import FootprintRules, Target, TuningObjective
+from nds3d_hub.training.targets import FootprintRules, Target, TuningObjective, has_data
 from nds3d_hub.training.task import TrainingTask, seeded
 from nds3d_hub.training.tuning_task import TuningTask
 from nds3d_hub.training.validation import Validation, crops_around, scores_of
@@ -55,8 +55,8 @@ SETTINGS = NetworkSettings(
     augment=Augmentation(turn="any", scale=(0.8, 1.25), colour=0.5, height_scale=0.25),
 )
 # From footprints it does best to go further, and to keep only a share of that way (Wortsman et
-# al. 2022). Chosen on each half of a block of Catanduanes for the other.
-FOOTPRINT_RATE, FOOTPRINT_SHARE = 0.002, 0.7
+# al. 2022). A half is the least that keeps most of the gain, on Vaihingen and in Catanduanes.
+FOOTPRINT_RATE, FOOTPRINT_SHARE = 0.002, 0.5
 # Random weights have nothing to lose.
 FROM_SCRATCH = {"learning_rate": 0.003, "weight_decay": 0.05, "self_teaching": 0}
 # The held-out ground is at most so many batches, and so is the sample of the labels.
@@ -186,6 +186,7 @@ class FineTuning:
         if not (heirs := self.classes.heirs[:, building]).any():
             return None
         roofs = self._sample_scores.softmax(dim=1).movedim(1, -1) @ heirs
+        roofs *= has_data(self._sample["image"])
         found = measure_fit((self._sample["mask"] == building).numpy(), roofs.numpy(), self._gsd_m)
         if self.complete and found.drawn_share < MIN_DRAWN_SHARE and not found.offset_m:
             logger.warning(

@@ -21,7 +21,8 @@ class LabelFit(NamedTuple):
 
     Attributes:
         offset_m: How far most footprints lie off their roofs at most, or 0 if that is not far.
-        drawn_share: Of what the parent is sure is roof, the share that has a footprint.
+        drawn_share: Of what the parent is sure is roof, the share that has a footprint: by
+            area or by number, whichever is less.
     """
 
     offset_m: float
@@ -39,6 +40,17 @@ def _offset_px(footprint: Flags, roof: Flags, reach_px: int) -> float | None:
     return float(distance[cover >= cover.max() - _MIN_GAIN / 5].min())
 
 
+def _drawn_share(footprints: Flags, sure: Flags, gsd_m: float) -> float:
+    """By area, a few large blocks would hide many missing houses. By number, a terrace would."""
+    if not sure.any():
+        return 1
+    numbers, _ = ndimage.label(sure, np.pad(np.ones((1, 3, 3)), ((1, 1), (0, 0), (0, 0))))
+    pixels, drawn = np.bincount(numbers[sure]), np.bincount(numbers[sure], footprints[sure])
+    houses = pixels * gsd_m**2 >= _MIN_AREA_M2
+    by_number = (drawn[houses] > 0).mean() if houses.any() else 1
+    return float(min(by_number, drawn.sum() / pixels.sum()))
+
+
 def measure_fit(footprints: Flags, roofs: Floats, gsd_m: float) -> LabelFit:
     """From N windows of labels, and the parent's probability of a building in them."""
     reach_px, offsets = min(round(_REACH_M / gsd_m), roofs.shape[-1] // 4), []
@@ -52,6 +64,5 @@ def measure_fit(footprints: Flags, roofs: Floats, gsd_m: float) -> LabelFit:
                 offsets.append(_offset_px(footprint, roof[*around], reach_px))
     known_m = [offset * gsd_m for offset in offsets if offset is not None]
     lie_off = len(known_m) >= _MIN_FOOTPRINTS and np.median(known_m) >= MIN_OFFSET_M
-    sure = roofs > SURE
-    drawn_share = float(footprints[sure].mean()) if sure.any() else 1
+    drawn_share = _drawn_share(footprints, roofs > SURE, gsd_m)
     return LabelFit(float(np.quantile(known_m, 0.8)) if lie_off else 0, drawn_share)

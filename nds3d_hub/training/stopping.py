@@ -52,16 +52,13 @@ def best_of(checks: Sequence[Check]) -> Check:
 
 
 def last_good(checks: Sequence[Check]) -> Check:
-    """The last that has half of the best one's gain over the start.
+    """The last that beats the start.
 
     A few held-out blocks tell a gain from a loss, but not one gain from another. Where they lack
     labels they also favour the start, so their best comes too early.
     """
-    best = best_of(checks)
-    if checks[0].steps or not best.steps:
-        return best
-    enough = (_merit(best) + _merit(checks[0])) / 2
-    return next(check for check in reversed(checks) if _merit(check) >= enough)
+    better = [check for check in checks if _merit(check) > _merit(checks[0])]
+    return better[-1] if better else checks[0]
 
 
 @dataclass

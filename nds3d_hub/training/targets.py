@@ -74,7 +74,7 @@ class FootprintRules:
         drawn = ((sure & roofs).sum(dim=(1, 2)) + usual * prior_px) / (
             sure.sum(dim=(1, 2)) + prior_px
         )
-        drawn = (drawn / SURE_PRECISION).clamp(max=MAX_DRAWN_SHARE)
+        drawn = (drawn.clamp(max=self.drawn_share) / SURE_PRECISION).clamp(max=MAX_DRAWN_SHARE)
         odds = (1 - drawn)[:, None, None].expand_as(chance)
         if self.offset_m:
             return odds.masked_fill(self.doubted(mask), 1)

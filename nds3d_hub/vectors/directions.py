@@ -67,7 +67,7 @@ def edge_votes(scene: Scene, numbers: Numbers, grid: Grid, count: int) -> Reals:
         for tally, layer in zip(tallies, _brightness_and_height(scene, box.grown(1)), strict=False):
             slopes = _slopes(layer)
             used = (owners > 0) & np.isfinite(slopes)
-            tally += _tally(owners[used] - 1, slopes[used], abs(slopes[used]), count)
+            tally += _tally(owners[used] - 1, slopes[used], np.abs(slopes[used]), count)
     image, height = _shares(tallies, EDGE_SPREAD)
     return np.asarray(IMAGE_WEIGHT * image + HEIGHT_WEIGHT * height)
 

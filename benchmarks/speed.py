@@ -27,8 +27,8 @@ from nds3d_hub.hub.catalogue import DEFAULT_MODEL, read_spec
 MODELS = {"open model": DEFAULT_MODEL, "Lite": "segnet-lite-isprs-ndsm-irrg"}
 BANDS = "nir,red,green"
 JOBS = Path(__file__).resolve().with_name("jobs.py")
-# What takes less is run three times, and its best run counts.
-SHORT_S = 5
+# What takes less is run twice, and the better run counts.
+SHORT_S = 4
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def _once(command: list[str]) -> tuple[float, str, float]:
 
 def _runs(*command: str) -> list[tuple[float, str, float]]:
     first = _once([sys.executable, *command])
-    return [first, *(_once([sys.executable, *command]) for _ in range(2 * (first[0] < SHORT_S)))]
+    return [first, *(_once([sys.executable, *command]) for _ in range(first[0] < SHORT_S))]
 
 
 def job(name: str, whole: bool = True, /, **options: Any) -> Timing:
@@ -115,7 +115,7 @@ def tiles(files: dict[str, str], size_px: int) -> dict[str, str]:
 
 
 def mapping(scale: float, seed: int) -> Iterator[Row]:
-    side_m, imports = 900 * scale**0.5, job("imports")
+    side_m, imports = 700 * scale**0.5, job("imports")
     for title, model in MODELS.items():
         small = scene(f"{model}/small", 100, model, seed)
         ours, work = predict(model, **small), f"`predict`, {title}, 1 ha"
@@ -156,8 +156,8 @@ def networks(scale: float, seed: int) -> Iterator[Row]:
 
 def folders(scale: float, seed: int) -> Iterator[Row]:
     model = MODELS["Lite"]
-    files = scene("large", 0.27 * 4500 * scale**0.5, model, seed)
-    many = predict(model, **tiles(files, round(100 * scale**0.5)))
+    files = scene("large", 0.27 * 3600 * scale**0.5, model, seed)
+    many = predict(model, **tiles(files, round(80 * scale**0.5)))
     yield "`predict`, Lite, 2,025 tiles", many, "One file", predict(model, **files)
     timed = partial(job, "on_dask", False, model=model, bands=BANDS, **tiles(files, 500))
     yield "That ground in 500 px tiles, two Dask workers", timed(workers=2), "One", timed(workers=1)
@@ -167,14 +167,14 @@ def research(scale: float, seed: int) -> Iterator[Row]:
     areas = [1, 3, 7, 11, 13, 17, 23, 26]
     generate("write_vaihingen", areas, seed)
     generate("write_potsdam", potsdam := ["2_10", "2_11", "2_12", "3_10", "3_11"], seed)
-    for dataset, names, count in (("Vaihingen", areas, 48), ("Potsdam", potsdam, 12)):
+    for dataset, names, count in (("Vaihingen", areas, 32), ("Potsdam", potsdam, 8)):
         ours, rival = (
             job("crops", library=library, dataset=dataset, tiles=names, count=round(count * scale))
             for library in ("ours", "torchgeo")
         )
         yield f"{round(count * scale)} training crops, {dataset}", ours, f"{dataset}2D", rival
     for title, model in MODELS.items():
-        for some in (areas[:1], areas):
+        for some in (areas[:1], areas[:5]):
             tiles = ",".join(map(str, some))
             by_command = command("evaluate", model, dataset="vaihingen", root=".", tiles=tiles)
             ours = both(by_command, job("evaluate", model=model, areas=some))
@@ -183,7 +183,7 @@ def research(scale: float, seed: int) -> Iterator[Row]:
 
 
 def points(scale: float, seed: int) -> Iterator[Row]:
-    for count in (10**6, round(20e6 * scale)):
+    for count in (10**6, round(10e6 * scale)):
         generate("write_cloud", Path("cloud.laz"), count, seed)
         files = {"dsm": "cloud.laz", "out": "OUT/ndsm.tif"}
         ours = both(command("ndsm", **files), job("call", function="write_ndsm", **files))
@@ -196,7 +196,7 @@ def points(scale: float, seed: int) -> Iterator[Row]:
 
 
 def polygons(scale: float, seed: int) -> Iterator[Row]:
-    for across in (1, round(10 * math.sqrt(scale))):
+    for across in (1, round(7 * math.sqrt(scale))):
         generate("write_quarters", across, seed)
         count, out = 100 * across**2, {"out": "OUT/result.gpkg"}
         rival = job("buildingregulariser", False)

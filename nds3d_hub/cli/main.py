@@ -60,5 +60,5 @@ def run(command: typer.Typer) -> None:
 
 
 def main() -> None:
-    process.tune()
+    process.use_huge_pages()
     run(app)

@@ -1,6 +1,5 @@
 """Settings of the whole process, which only the command may change."""
 
-import atexit
 import ctypes
 import gc
 import os
@@ -9,10 +8,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 
-def tune() -> None:
-    """Call it before torch is imported."""
-    atexit.register(gc.freeze)  # Python's last collection would take a third of a second.
-    # Without huge pages, up to a fifth of a network's time goes into faulting its tensors in.
+def use_huge_pages() -> None:
+    """Without them, up to a fifth of a network's time goes into faulting its tensors in."""
     if Path("/sys/kernel/mm/transparent_hugepage").exists():
         os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
 

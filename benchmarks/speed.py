@@ -114,34 +114,33 @@ def tiles(files: dict[str, str], size_px: int) -> dict[str, str]:
     return folders | {"out": "OUT/maps"}
 
 
-def mapping(scale: float, seed: int) -> Iterator[Row]:
-    side_m, imports = 700 * scale**0.5, job("imports")
-    for title, model in MODELS.items():
-        small = scene(f"{model}/small", 100, model, seed)
-        ours, work = predict(model, **small), f"`predict`, {title}, 1 ha"
-        yield work, ours, "TorchGeo", job("torchgeo_pipeline", model=model, **small)
-        yield work, ours, "`import torch, rasterio`", Timing(imports.process_s, None, 0)
-        options = {"function": "predict", "again": True, "bands": BANDS, "out": "OUT/map.tif"}
-        again = job("call", False, model=model, **options, **small)
-        side_px = round(100 / (read_spec(model).gsd_m or 1))
-        alone = job("network", False, model=model, engine="ours", side_px=side_px)
-        yield "The same call again", again, "Its network alone", alone
+def mapping(title: str, scale: float, seed: int) -> Iterator[Row]:
+    model, side_m, imports = MODELS[title], 700 * scale**0.5, job("imports")
+    small = scene(f"{model}/small", 100, model, seed)
+    ours, work = predict(model, **small), f"`predict`, {title}, 1 ha"
+    yield work, ours, "TorchGeo", job("torchgeo_pipeline", model=model, **small)
+    yield work, ours, "`import torch, rasterio`", Timing(imports.process_s, None, 0)
+    options = {"function": "predict", "again": True, "bands": BANDS, "out": "OUT/map.tif"}
+    again = job("call", False, model=model, **options, **small)
+    side_px = round(100 / (read_spec(model).gsd_m or 1))
+    alone = job("network", False, model=model, engine="ours", side_px=side_px)
+    yield "The same call again", again, "Its network alone", alone
 
-        large = scene(f"{model}/large", side_m, model, seed)
-        plain, rival = predict(model, **large), job("torchgeo_pipeline", model=model, **large)
-        yield f"`predict`, {title}, {side_m**2 / 1e6:.2g} km²", plain, "TorchGeo", rival
-        if "avx512_bf16" in Path("/proc/cpuinfo").read_text():
-            yield "With `--exact`", predict(model, **large, exact=True), "TorchGeo", rival
-        finer = scene(f"{model}/finer", side_m, model, seed, 3)
-        variants: dict[str, dict[str, Any]] = {
-            "With an image three times as fine": {"image": finer["image"]},
-            "As a folder of 500 px tiles": tiles(large, 500),
-            "With a lone DSM": {"ndsm": None, "dsm": f"{model}/large/dsm.tif"},
-            "With `--buildings`": {"buildings": "OUT/houses.gpkg"},
-        }
-        for work, changes in variants.items():
-            files: dict[str, Any] = {name: x for name, x in (large | changes).items() if x}
-            yield work, predict(model, **files), "One file", plain
+    large = scene(f"{model}/large", side_m, model, seed)
+    plain, rival = predict(model, **large), job("torchgeo_pipeline", model=model, **large)
+    yield f"`predict`, {title}, {side_m**2 / 1e6:.2g} km²", plain, "TorchGeo", rival
+    if "avx512_bf16" in Path("/proc/cpuinfo").read_text():
+        yield "With `--exact`", predict(model, **large, exact=True), "TorchGeo", rival
+    finer = scene(f"{model}/finer", side_m, model, seed, 3)
+    variants: dict[str, dict[str, Any]] = {
+        "With an image three times as fine": {"image": finer["image"]},
+        "As a folder of 500 px tiles": tiles(large, 500),
+        "With a lone DSM": {"ndsm": None, "dsm": f"{model}/large/dsm.tif"},
+        "With `--buildings`": {"buildings": "OUT/houses.gpkg"},
+    }
+    for work, changes in variants.items():
+        files: dict[str, Any] = {name: x for name, x in (large | changes).items() if x}
+        yield work, predict(model, **files), "One file", plain
 
 
 def networks(scale: float, seed: int) -> Iterator[Row]:
@@ -214,7 +213,9 @@ def polygons(scale: float, seed: int) -> Iterator[Row]:
 
 
 GROUPS: dict[str, Callable[[float, int], Iterator[Row]]] = {
-    each.__name__: each for each in (mapping, networks, folders, research, points, polygons)
+    "open": partial(mapping, "open model"),
+    "lite": partial(mapping, "Lite"),
+    **{each.__name__: each for each in (networks, folders, research, points, polygons)},
 }
 
 

@@ -17,8 +17,7 @@ from nds3d_hub.progress import progress
 from nds3d_hub.spec import NO_DATA
 
 CELL_PX = 32
-# It holds Vaihingen's training areas.
-CACHE_MB = 640
+CACHE_MB = 256
 
 Blocks = dict[int, list[Box]]
 

@@ -16,7 +16,7 @@ from nds3d_hub.geo.survey import covered_cells
 from nds3d_hub.inference.contexts import Contexts
 from nds3d_hub.inference.device import choose_device, taking_turns
 from nds3d_hub.inference.pieces import NOTHING, Piece, best, classes_on, interpolate
-from nds3d_hub.inference.threads import in_order, share_cores, thread_pool
+from nds3d_hub.inference.threads import in_order, release_memory, share_cores, thread_pool
 from nds3d_hub.inference.tiling import fixed_windows, with_context
 from nds3d_hub.inference.tuning import fast_dtype, tuned
 from nds3d_hub.models.base import Contextual, HubModel, Outputs
@@ -168,6 +168,7 @@ class Engine:
         if not self._contexts:
             return self.apply(patch.image[None], inner)[0].cpu()
         image, context = torch.from_numpy(patch.image[None]), self._contexts.over(scene, around)
+        release_memory()  # The transformer's tensors leave gaps that the decoder's do not fit.
         return self._layers(self._contexts.model.decode(image, context, inner))[0]
 
     @torch.no_grad()

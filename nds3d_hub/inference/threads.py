@@ -1,5 +1,7 @@
 """Work on several threads, with results in order and a bounded number of them in memory."""
 
+import ctypes
+import platform
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
@@ -24,6 +26,12 @@ def share_cores(tasks: int) -> tuple[int, int]:
     cores = torch.get_num_threads()
     workers = max(1, min(cores, tasks, MAX_WORKERS))
     return workers, cores // workers
+
+
+def release_memory() -> None:
+    """Have glibc give back what was freed. Each thread's heap would keep hundreds of megabytes."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _limit(threads: int) -> None:

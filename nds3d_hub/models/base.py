@@ -2,7 +2,7 @@
 
 import copy
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, Self
 
 import torch
@@ -117,10 +117,12 @@ class HubModel(nn.Module):
         flags = present(image).to(values)
         return torch.cat([values * flags, flags], dim=1)
 
-    def prepare(self, image: Tensor) -> Tensor:
-        """Normalise, and pad to a multiple of the stride: as absent, or by repeating the edge."""
+    def prepare(self, image: Tensor, shape: Sequence[int] | None = None) -> Tensor:
+        """Normalise, and pad to the stride or to ``shape``: as absent, or by repeating the edge."""
         rows, columns = image.shape[-2:]
         padding = (0, -columns % self.stride_px, 0, -rows % self.stride_px)
+        if shape:
+            padding = (0, shape[1] - columns, 0, shape[0] - rows)
         mode = "constant" if self.spec.optional else "replicate"
         padded = functional.pad(self.normalise(image), padding, mode=mode)
         if not self.allows_half_precision:

@@ -64,7 +64,7 @@ class DinoUNet(Contextual):
     default_encoder = "resnet18"
     default_options: ClassVar = {"tokens": 8, "taps": 2}
     possible_heads = ("walls",)
-    stride_px, halo_px, tile_px = WINDOW_PX, 64, 1024
+    stride_px = WINDOW_PX
     tuning_batch = 4, WINDOW_PX
     context_channels, context_stride_px = DECODER[0], 16
 
@@ -175,5 +175,6 @@ class DinoUNet(Contextual):
         """The transformer needs whole windows, but the convolutions only the halo."""
         halo, kept = with_rim(window, image, self.halo_px, self.context_stride_px)
         context = crop(context, halo, self.context_stride_px)
-        results = self._decode(crop(self.prepare(image), halo), context)
+        shape = [side * self.context_stride_px for side in context.shape[2:]]
+        results = self._decode(self.prepare(crop(image, halo), shape), context)
         return {name: x[..., *kept] for name, x in results.items()}

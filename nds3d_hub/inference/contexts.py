@@ -12,7 +12,7 @@ from nds3d_hub.models.base import Contextual
 
 # Fewer windows at once leave the processor waiting for the weights.
 WINDOWS_ACROSS = 2
-# For the open model, a row of tiles that is 15,000 px long.
+# For the open model, a row of tiles that is 13,000 px long.
 CACHE_MB = 80
 
 

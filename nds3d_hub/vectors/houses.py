@@ -78,19 +78,19 @@ def whole_houses(numbers: Numbers, grid: Grid) -> Numbers:
 
 def pixel_outlines(numbers: Numbers) -> Shapes:
     """A polygon along the pixels' sides for each house, in the order of their numbers."""
-    return _side_by_side([numbers])[0]
+    return _traced_together([numbers])[0]
 
 
 def pixel_outlines_of(windows: Sequence[Numbers]) -> list[Shapes]:
     """:func:`pixel_outlines` of each. GDAL takes longer to start than to trace a house."""
     found: dict[int, Shapes] = {}
     heights = np.array([len(window).bit_length() for window in windows])
-    for group in groups(heights[:, None]) if windows else ():
-        found.update(zip(group, _side_by_side([windows[place] for place in group]), strict=True))
+    for group in groups(heights[:, None]):
+        found.update(zip(group, _traced_together([windows[place] for place in group]), strict=True))
     return [found[place] for place in range(len(windows))]
 
 
-def _side_by_side(windows: Sequence[Numbers]) -> list[Shapes]:
+def _traced_together(windows: Sequence[Numbers]) -> list[Shapes]:
     lefts = [0, *accumulate(window.shape[1] + 1 for window in windows)]
     sheet = np.zeros((max(map(len, windows)), lefts.pop()), np.int32)
     for left, window in zip(lefts, windows, strict=True):

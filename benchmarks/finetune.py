@@ -1,11 +1,13 @@
 """Fine-tuning from labels as people have them, scored on ground that played no part.
 
-NDS3D_DATA=data python benchmarks/finetune.py table --seeds 0 1 2 --starts untuned parent scratch
+NDS3D_DATA=data python benchmarks/finetune.py timed --seeds 0 1 2
+NDS3D_DATA=data python benchmarks/finetune.py few --seeds 0 1 2 --starts untuned parent scratch
 NDS3D_DATA=data python benchmarks/finetune.py curve
 NDS3D_DATA=data python benchmarks/finetune.py validation
 
-`validation` has the table's cases on Vaihingen's training areas, where settings are chosen.
-Each run has five minutes, unless --steps is given: the same work then repeats on any --device.
+`validation` has such cases on Vaihingen's training areas and on Florida, where settings are chosen.
+Each run has its minutes, unless --steps is given: the same work then repeats on any --device.
+`few` needs the folder `auckland` of prepare_open.py for its last row.
 """
 
 import argparse
@@ -30,14 +32,15 @@ from rasterio import features
 from scipy import ndimage
 
 import nds3d_hub
-from nds3d_hub.datasets import City, Drone, Potsdam, SceneDataset, TileDataset, Vaihingen
+from nds3d_hub.datasets import Auckland, City, Drone, Potsdam, SceneDataset, TileDataset, Vaihingen
 from nds3d_hub.formatting import figure, table
 from nds3d_hub.hub.catalogue import DEFAULT_MODEL
 
 DATA = Path(os.environ["NDS3D_DATA"])
 POTSDAM = ("6_7", "6_8", "6_9", "6_10", "7_7", "7_8", "7_9")
 OTHER_CLASSES = ("impervious surface", "low vegetation", "tree")
-GSD_M = {Potsdam: 0.5, Vaihingen: 0.27}
+CORRECTED = ("sealed surface", "building", "low vegetation", "tree")
+GSD_M = {Potsdam: 0.5, Vaihingen: 0.27, "brazil": 0.35, "florida": 0.5}
 COUNTS = (10, 30, 100, 300)
 STARTS = ("untuned", "parent", "scratch")
 
@@ -50,6 +53,7 @@ class Case:
     labels: Callable[[int, Path], SceneDataset]
     test: Callable[[], SceneDataset]
     inputs: tuple[str, ...] | None = None
+    minutes: float = 5
 
 
 def isprs(*tiles: str) -> TileDataset:
@@ -61,9 +65,9 @@ def others(*tiles: str) -> Callable[[], TileDataset]:
     return partial(isprs, *(tile for tile in POTSDAM if tile not in tiles))
 
 
-def city(tiles: Sequence[str], labels: Any, folder: Path, height: bool = True, **more: Any) -> City:
+def rasters(tiles: Sequence[str], folder: Path) -> dict[str, Any]:
     """Tiles as an analyst has them. The excerpts' all have one origin, so they are moved."""
-    files: dict[str, list[Path]] = {"image": [], "ndsm": []}
+    files: dict[str, Any] = {"image": [], "ndsm": [], "bands": "nir,red,green"}
     for number, tile in enumerate(tiles):
         patch, place = isprs(tile).scenes[0].read(), _place(tile, number)
         layers: dict[str, np.ndarray] = {
@@ -72,8 +76,13 @@ def city(tiles: Sequence[str], labels: Any, folder: Path, height: bool = True, *
         }
         for role, values in layers.items():
             files[role].append(_write(folder / f"{role}{number}.tif", values, place, patch.valid))
-    ndsm = files["ndsm"] if height else None
-    return City(files["image"], labels, ndsm=ndsm, bands="nir,red,green", **more)
+    return files
+
+
+def city(tiles: Sequence[str], labels: Any, folder: Path, height: bool = True, **more: Any) -> City:
+    return City(
+        labels=labels, **rasters(tiles, folder) | ({} if height else {"ndsm": None}), **more
+    )
 
 
 def _place(tile: str, number: int = 0) -> rasterio.Affine:
@@ -137,32 +146,73 @@ def drone_block(tile: str, area: str | None, seed: int, folder: Path) -> City:
     return City(image, image.parents[1] / "footprints.gpkg", labelled_area=area, name=place)
 
 
+def corrections(tile: str, seed: int, folder: Path) -> City:
+    """The 40 largest patches in which the first map is wrong, each with its true class."""
+    labels, files = _labels(tile), rasters([tile], folder)
+    with rasterio.open(nds3d_hub.predict(**files, out=folder / "first.tif")) as first:
+        names = np.array(nds3d_hub.load(DEFAULT_MODEL).spec.classes)[first.read(1).clip(max=5)]
+    true = np.array(CORRECTED)[labels.clip(max=3)]
+    wrong = ndimage.binary_opening((labels < 4) & (names != true), np.ones((3, 3)))
+    traced = features.shapes(labels.astype(np.uint8), wrong, transform=_place(tile))
+    rows = [{"class": CORRECTED[int(n)], "geometry": shapely.geometry.shape(x)} for x, n in traced]
+    patches = gpd.GeoDataFrame(rows, crs="EPSG:32633")
+    return city([tile], patches.loc[patches.area.nlargest(40).index], folder)
+
+
+def cars(tile: str, seed: int, folder: Path) -> City:
+    marked = _labels(tile) == 4
+    traced = features.shapes(marked.view(np.uint8), marked, transform=_place(tile))
+    rows = [{"class": "car", "geometry": shapely.geometry.shape(shape)} for shape, _ in traced]
+    return city([tile], gpd.GeoDataFrame(rows, crs="EPSG:32633"), folder)
+
+
+def town(name: str, tiles: Sequence[int], *_: object, **more: Any) -> City:
+    """Tiles by their place in the order of the names."""
+    images = [sorted(DATA.glob(f"towns/{name}/*/image.tif"))[number] for number in tiles]
+    return City(images, [x.with_name("mask.tif") for x in images], gsd=GSD_M[name], **more)
+
+
+def lidar_labels(tile: str, *_: object) -> City:
+    """The image alone, and the classes of the top points."""
+    image, labels = (DATA / "auckland" / Auckland.file_name(x, tile) for x in ("image", "labels"))
+    return City(image, labels, classes=Auckland.classes, labelled_area="all")
+
+
 def _few_labels(tile: str, test: Callable[[], SceneDataset]) -> Iterator[Case]:
     yield Case(f"30 footprints of tile {tile}", partial(some_footprints, [tile], 30), test)
     yield Case("A third of them, as a mask", partial(incomplete_mask, tile, 0), test)
     yield Case("That mask, 1.5 m off", partial(incomplete_mask, tile, 1.5), test)
     yield Case("20 small polygons of four classes", partial(small_polygons, tile), test)
+    yield Case("40 corrections of the first map", partial(corrections, tile), test)
 
 
-def table_cases() -> Iterator[Case]:
+def timed_cases() -> Iterator[Case]:
     learnt = "6_9", "7_8"
-    yield Case("Potsdam 6_9 and 7_8, six classes", lambda *_: isprs(*learnt), others(*learnt))
+    for minutes in (1, 5):
+        title = f"Potsdam 6_9 and 7_8, {minutes} min"
+        yield Case(title, lambda *_: isprs(*learnt), others(*learnt), minutes=minutes)
+    two, four = (partial(town, "brazil", tiles) for tiles in ((0, 1), (2, 3, 4, 5)))
+    yield Case("Two masks of Brazil, 1 min", two, four, minutes=1)
     block, test = "catanduanes/block2", partial(Drone, DATA / "drone", tiles=["catanduanes/block1"])
     yield Case("The footprints of Catanduanes' block 2", partial(drone_block, block, None), test)
     yield Case("Those, said to be complete", partial(drone_block, block, "all"), test)
+
+
+def few_cases() -> Iterator[Case]:
     yield from _few_labels("6_9", others("6_9"))
+    yield Case("Auckland's lidar", partial(lidar_labels, "r2c0"), partial(lidar_labels, "r2c1"))
 
 
 def validation_cases() -> Iterator[Case]:
-    test: Callable[[], SceneDataset]
     test, image = partial(isprs, "7", "13"), ("nir", "red", "green")
     every = partial(some_footprints, ["3"], 1000, height=False)
-    yield Case("Vaihingen 3, all classes", lambda *_: isprs("3"), test)
+    yield Case("Vaihingen 1 and 3, all classes", lambda *_: isprs("1", "3"), test)
+    yield Case("The cars of area 3", partial(cars, "3"), test)
     yield Case("Its footprints, without height", every, test, image)
     yield Case("Those, said to be complete", partial(every, labelled_area="all"), test, image)
     yield from _few_labels("3", test)
-    block, test = "zanzibar/block2", partial(Drone, DATA / "drone", tiles=["zanzibar/block1"])
-    yield Case("The footprints of Zanzibar's block 2", partial(drone_block, block, None), test)
+    two, six = (partial(town, "florida", tiles) for tiles in ((2, 5), (0, 1, 3, 4, 7, 9)))
+    yield Case("Two masks of Florida", two, six)
 
 
 def curve_cases() -> Iterator[Case]:
@@ -175,7 +225,12 @@ def curve_cases() -> Iterator[Case]:
             yield Case(title, labels, test, None if height else ("nir", "red", "green"))
 
 
-CASES = {"table": table_cases, "validation": validation_cases, "curve": curve_cases}
+CASES = {
+    "timed": timed_cases,
+    "few": few_cases,
+    "validation": validation_cases,
+    "curve": curve_cases,
+}
 
 
 def figures(model: Any, case: Case, device: str | None) -> dict[str, float | None]:
@@ -185,6 +240,7 @@ def figures(model: Any, case: Case, device: str | None) -> dict[str, float | Non
         "Overall accuracy": score.overall_accuracy,
         "Building IoU": score.classes["building"].iou,
         "Mean IoU of sealed, low vegetation, tree": fmean(rest) if rest else None,
+        "Car IoU": score.classes["car"].iou if "car" in score.classes else None,
         "Polygon F1": score.buildings.f1 if score.buildings else None,
     }
 
@@ -193,7 +249,7 @@ def run(case: Case, start: str, seed: int, given: argparse.Namespace) -> dict[st
     row: dict[str, Any] = {"Labels": case.title, "Start": start, "seed": seed}
     model = given.parent
     if start != "untuned":
-        limits = {"steps": given.steps, "minutes": 600} if given.steps else {}
+        limits = {"steps": given.steps} if given.steps else {"minutes": case.minutes}
         with tempfile.TemporaryDirectory() as folder:
             labels, began = case.labels(seed, Path(folder)), time.monotonic()
             options = {"seed": seed, "from_scratch": start == "scratch", "device": given.device}
@@ -209,7 +265,7 @@ def run(case: Case, start: str, seed: int, given: argparse.Namespace) -> dict[st
 
 def summary(rows: list[dict[str, Any]]) -> str:
     """The mean over the seeds, and the lowest building IoU of any."""
-    names = list(rows[0])[-4:]
+    names = list(rows[0])[-5:]
     lines = []
     for key in dict.fromkeys((row["Labels"], row["Start"]) for row in rows):
         group = [row for row in rows if (row["Labels"], row["Start"]) == key]

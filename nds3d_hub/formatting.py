@@ -5,7 +5,12 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 
 from nds3d_hub.classes import BUILDING
-from nds3d_hub.spec import ModelSpec, Parent, Pretrained, Protocol, Score, TrainingData
+from nds3d_hub.spec import ClassScore, ModelSpec, Parent, Pretrained, Protocol, Score, TrainingData
+
+# A class whose IoU or recall is lower than this is as good as missing from a map.
+LEARNT = 0.2
+# In a test, fewer labelled ones support no figure on buildings.
+MIN_BUILDINGS = 5
 
 
 def plain(text: object) -> str:
@@ -52,9 +57,15 @@ def protocol_rows(protocol: Protocol) -> list[tuple[str, str]]:
     ]
 
 
+def supported(score: Score) -> dict[str, ClassScore]:
+    """The classes whose figures may be printed. Validation blocks only compare two models."""
+    few = score.buildings and score.buildings.true < MIN_BUILDINGS and not score.protocol.held_out
+    return {name: row for name, row in score.classes.items() if not (few and name == BUILDING)}
+
+
 def headlines(score: Score) -> dict[str, float]:
     """The figures that are not by class."""
-    building = score.classes.get(BUILDING)
+    building = supported(score).get(BUILDING)
     figures = {
         "Overall accuracy": score.overall_accuracy,
         "Mean F1": score.mean_f1,
@@ -62,9 +73,12 @@ def headlines(score: Score) -> dict[str, float]:
         "Correlation of height with the sDSM": score.height_correlation,
         "Building IoU": building.iou if building else None,
     }
+    if score.protocol.held_out:
+        rows = ((name, row) for name, row in score.classes.items() if name != BUILDING)
+        figures |= {f"IoU of {name}": row.iou for name, row in rows}
     if not score.protocol.complete:
         figures |= {f"Recall of {name} pixels": row.recall for name, row in score.classes.items()}
-    if objects := score.buildings:
+    if building and (objects := score.buildings):
         shares = {"precision": objects.precision, "recall": objects.recall, "F1": objects.f1}
         figures |= {f"Building-level {name}": share for name, share in shares.items()}
     if score.balanced and score.protocol.dataset == "Urban3D":  # The paper's figures for it.
@@ -98,19 +112,39 @@ def before_and_after(spec: ModelSpec) -> dict[str, Score]:
 
 
 def progress_line(spec: ModelSpec) -> str:
-    """The same on one line."""
+    """Each class's figure in those, on one line."""
     scores = before_and_after(spec)
-    rows = headline_rows(list(scores.values()))
+    columns = [_by_class(score) for score in scores.values()]
+    parts = [f"{name} {' to '.join(figure(x.get(name)) for x in columns)}" for name in columns[-1]]
     complete = spec.scores[0].protocol.complete
-    shown = ("Overall accuracy", "Mean IoU") if complete else ("Recall", "Mapped")
-    parts = [f"{name}: {' to '.join(x)}" for name, *x in rows if name.startswith(shown)]
-    rest = "" if complete else " For precision and IoU, give --labelled-area."
-    return f"On the validation blocks, {' and '.join(scores).lower()}. {'; '.join(parts)}.{rest}"
+    what, rest = ("IoU", "") if complete else ("Recall", " For IoU, give --labelled-area.")
+    when = " and ".join(scores).lower()
+    return f"{what} on the validation blocks, {when}: {', '.join(parts)}.{rest}"
+
+
+def _by_class(score: Score) -> dict[str, float]:
+    """The IoU of each class that the labels hold, or its recall if they are incomplete."""
+    complete = score.protocol.complete
+    rows = zip(score.classes.items(), score.confusion, strict=True)
+    return {name: (x.iou if complete else x.recall) or 0 for (name, x), px in rows if any(px)}
+
+
+def failed_classes(spec: ModelSpec) -> list[str]:
+    """A sentence on each class that a fine-tuning has not learnt."""
+    if not (spec.scores and spec.scores[0].protocol.held_out):
+        return []
+    what = "IoU" if spec.scores[0].protocol.complete else "recall"
+    return [
+        f"It has not learnt {name}: the {what} on the validation blocks is {value:.3f}. More "
+        "labels of it, or more time, may help."
+        for name, value in _by_class(spec.scores[0]).items()
+        if value < LEARNT
+    ]
 
 
 def class_table(score: Score) -> tuple[tuple[str, ...], list[tuple[str, ...]]]:
     """The header and the rows of the figures by class."""
-    rows = score.classes.items()
+    rows = supported(score).items()
     if not score.protocol.complete:
         return ("Class", "Recall"), [(name, figure(row.recall)) for name, row in rows]
     return ("Class", "F1", "IoU", "Accuracy, one against the rest"), [
@@ -173,11 +207,12 @@ def limits(spec: ModelSpec, data: Sequence[TrainingData] | None = None) -> list[
         seen = "; ".join(cities)
         if len(cities) > 3:
             seen = "the places of its training data"
-        notes = (note for each in (saved.data if data is None else data) for note in each.notes)
+        data = saved.data if data is None else data
         lines += [
             f"It has seen only {seen}. Other places and seasons will score lower.",
             *saved.notes,
-            *dict.fromkeys(f"Training data: {note}" for note in notes),
+            *failed_classes(spec),
+            *dict.fromkeys(f"Training data of {x.city}: {note}" for x in data for note in x.notes),
         ]
     if unlearnt := spec.unlearnt_classes:
         lines.append(f"It never predicts {', '.join(unlearnt)}, which its training pixels lack.")

@@ -51,6 +51,7 @@ class TrainingSet(Selection):
         favour: For a class of the dataset, how many times as often its pixels draw a crop.
         augment: Its own values for some keys of ``network.augment``.
         margin_m: Leave out the labels so near to another class, for labels that lie off.
+        walls: Whether it teaches that head. A mask of terraces teaches that they have no walls.
     """
 
     weight: PositiveFloat = 1.0
@@ -61,6 +62,7 @@ class TrainingSet(Selection):
     favour: dict[str, Annotated[int, Field(ge=1, le=1000)]] = Field(default_factory=dict)
     augment: dict[str, JsonValue] = Field(default_factory=dict)
     margin_m: float = Field(default=0, ge=0, le=10)
+    walls: bool = True
 
     @model_validator(mode="after")
     def _check_tiles(self) -> Self:

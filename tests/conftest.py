@@ -103,7 +103,7 @@ def hub(monkeypatch, tmp_path):
 
 @pytest.fixture
 def small_batches(monkeypatch):
-    small = finetuning.SETTINGS.model_copy(update={"batch_size": 4, "checks": 3})
+    small = finetuning.SETTINGS.model_copy(update={"batch_size": 4})
     monkeypatch.setattr(finetuning, "SETTINGS", small)
     monkeypatch.setattr(refit, "SVM_PIXELS", (1000,))
     for kind in (Network, SegNetLite):

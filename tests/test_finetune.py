@@ -4,12 +4,14 @@ import shlex
 from types import SimpleNamespace
 
 import builders
+import numpy as np
 import pytest
 import torch
 from builders import CLASSES, LITE, houses, read, write
+from PIL import Image
 
 import nds3d_hub
-from nds3d_hub.datasets import Potsdam
+from nds3d_hub.datasets import City, Potsdam
 from nds3d_hub.errors import InputError
 from nds3d_hub.training import adapt
 from nds3d_hub.training.finetune import run as finetuning
@@ -92,7 +94,7 @@ def test_a_benchmark_from_scratch(generated, tmp_path):
 
 
 def test_the_best_weights_are_kept(files, tmp_path, monkeypatch):
-    ruinous = finetuning.SETTINGS.model_copy(update={"learning_rate": 0.03})
+    ruinous = finetuning.SETTINGS.model_copy(update={"learning_rate": 0.3})
     monkeypatch.setattr(finetuning, "SETTINGS", ruinous)
     tuned = nds3d_hub.finetune("unet-flair-ndsm-rgb", **files, out=tmp_path / "out", steps=4)
     spec, parent = tuned.spec, nds3d_hub.load("unet-flair-ndsm-rgb")
@@ -113,10 +115,68 @@ def test_the_clock_ends_the_run(files, tmp_path, monkeypatch):
         return loss(*arguments)
 
     monkeypatch.setattr(TrainingTask, "training_step", slow)
-    for module in ("training.task", "training.stopping", "workflows.finetune"):
+    for module in ("training.loop", "training.stopping", "workflows.finetune"):
         monkeypatch.setattr(f"nds3d_hub.{module}.time", clock)
     spec = nds3d_hub.finetune(LITE, **files, out=tmp_path / "out", minutes=1.1).spec
     assert (spec.provenance.recipe["steps"], clock.now) == (6, 60)
+    assert spec.provenance.command.endswith("--steps 6")
+    assert "--minutes" not in spec.provenance.command
+
+
+def test_the_cards_command_repeats_a_run_that_the_clock_ended(files, tmp_path, monkeypatch):
+    clock = SimpleNamespace(now=0.0)
+    clock.monotonic = lambda: clock.now
+    loss = TrainingTask.training_step
+
+    def slow(task, *arguments):
+        clock.now += 2 if task.step else 9
+        return loss(task, *arguments)
+
+    monkeypatch.setattr(TrainingTask, "training_step", slow)
+    for module in ("training.loop", "training.stopping", "workflows.finetune"):
+        monkeypatch.setattr(f"nds3d_hub.{module}.time", clock)
+    monkeypatch.setattr("nds3d_hub.workflows.finetune.last_good", lambda x, tolerance: x[-1])
+    timed = nds3d_hub.finetune(LITE, **files, out=tmp_path / "a", minutes=1.2).spec
+    steps = int(shlex.split(timed.provenance.command)[-1])
+    assert 10 < steps == timed.provenance.recipe["kept_step"] and clock.now < 72
+    again = nds3d_hub.finetune(LITE, **files, out=tmp_path / "b", steps=steps).spec
+    assert again.sha256 == timed.sha256
+
+
+def test_each_class_is_printed_and_one_that_was_not_learnt_is_named(nds3d, clean, town, tmp_path):
+    """Nothing in the image tells the new class from other lawn."""
+    scattered = np.random.default_rng(0).random(town.labels.shape) < 0.02
+    labels = write(tmp_path / "l.tif", np.where(scattered & (town.labels == 2), 5, town.labels))
+    files = "--image", clean.image, "--ndsm", clean.ndsm, "--labels", labels
+    classes = ",".join([*CLASSES[:5], "molehill"])
+    out = tmp_path / "m"
+    result = nds3d("finetune", LITE, *files, "--classes", classes, "--steps", 3, "--out", out)
+    spec = nds3d_hub.load(out).spec
+    before, after = spec.provenance.parents[-1].score, spec.scores[0]
+    trees = [score.classes["tree"].iou for score in (before, after)]
+    assert re.search(r"IoU of tree +{:.3f} +{:.3f}".format(*trees), result.out)
+    assert re.findall(r"not learnt (\w+)", result.err) == ["molehill"]
+    assert len(result.out.splitlines()) < 25 and "Vaihingen" not in result.out
+    assert "not learnt molehill" in (out / "README.md").read_text(encoding="utf-8")
+    assert "Training data of Vaihingen:" in nds3d("info", out).out
+
+
+def test_the_frozen_features_give_the_models_own_outputs():
+    model = nds3d_hub.load("unet-open-any")
+    image = torch.rand(2, 5, 192, 192, generator=torch.Generator().manual_seed(0)) * 20
+    with torch.no_grad():
+        torch.testing.assert_close(model.from_features(model.features(image)), model.outputs(image))
+
+
+def test_masks_without_a_place_can_be_called_complete(town, tmp_path):
+    layers = {"image": town.image[1:], "labels": (town.labels == 1).astype(np.uint8)}
+    files = {role: [tmp_path / f"{role}{n}.png" for n in "ab"] for role in layers}
+    for role, values in layers.items():
+        for path in files[role]:
+            Image.fromarray(np.moveaxis(values, 0, -1) if values.ndim == 3 else values).save(path)
+    city = City(**files, gsd=0.27, labelled_area="all")
+    assert len(city) == 2 and city.complete and not city.marks_only_buildings
+    np.testing.assert_array_equal(city[1]["mask"], layers["labels"])
 
 
 @pytest.mark.parametrize("name", [LITE, "unet-flair-ndsm-rgb", "fcdensenet56-isprs-sdsm-irrg"])

@@ -4,6 +4,7 @@ import geopandas as gpd
 import numpy as np
 import pandas as pd
 import pytest
+import rasterio.shutil
 import shapely
 import torch
 from builders import IRRG, LITE, ORIGIN, write
@@ -56,7 +57,7 @@ def test_a_stage_goes_on_from_the_run_beside_it(generated, tmp_path):
     assert (tmp_path / "second/README.md").read_text().count("nds3d train") == 2
     with pytest.raises(RecipeError, match=r"has the bands .* teacher instead"):
         nds3d_hub.train(LITE, root=generated, out=tmp_path / "c", changes=changes | {"bands": []})
-    with pytest.raises(RecipeError, match="unet-open-base, which are not shipped"):
+    with pytest.raises(RecipeError, match="unet-open-places, which are not shipped"):
         nds3d_hub.train(
             "unet-open-any",
             root=generated / "flair",
@@ -126,6 +127,9 @@ def test_a_users_place_is_one_more_folder(generated, town, tmp_path):
     assert [each.city for each in spec.provenance.data] == ["Vaihingen", "my town"]
     assert "The town." in (tmp_path / "run/LICENSE").read_text()
     assert int(own_place(folder)[0]["mask"].sum()) == 50 * 50
+    rasterio.shutil.copy(folder / "DSM.tif", folder / "dsm.asc", driver="AAIGrid")
+    (folder / "DSM.tif").unlink()
+    assert own_place(folder).held.height
     (folder / "place.toml").write_text("colour = 1")
     with pytest.raises(InputError, match="key colour"):
         own_place(folder)
@@ -139,6 +143,9 @@ def test_a_margin_and_favour(tmp_path):
     mask = cells.read(0, cells.scenes[0].grid.box)["mask"]
     assert [int((mask == value).sum()) for value in (1, 255)] == [16**2, 24**2 - 16**2]
     assert sorted(cells.favoured({"building": 11})) == [1024] * 15 + [1024 + 4000]
+    box = cells.scenes[0].grid.box
+    assert (cells.read(0, box)["houses"] == 1).sum() == 16**2
+    assert (LabelledCells(cells.dataset, walls=False).read(0, box)["houses"] == -1).all()
 
 
 def test_labels_end_where_the_data_do_and_water_needs_an_image():
@@ -194,7 +201,7 @@ def test_each_set_may_have_its_own_augmentation(generated):
     plan.network.augment.inputs.pop("height")
     sets = training_sets(plan, generated, plan.inputs)
     mixture = mixture_of(plan, sets, sets[0][1].classes, BlockCache(64))
-    crops = mixture.crops(plan.network, [], 0, sets)
+    crops = mixture.crops(plan.network, [], 0)
     alone = [bool((crops[n]["image"][:4] == ABSENT).all()) for n in range(100)]
     assert np.mean(alone) == pytest.approx(0.75, abs=0.12)
     with pytest.raises(RecipeError, match="fog"):

@@ -12,9 +12,10 @@ from scipy import ndimage
 import nds3d_hub
 from nds3d_hub.datasets import City
 from nds3d_hub.training.finetune.holdout import HIDDEN, TuningCells
-from nds3d_hub.training.finetune.label_fit import measure_fit
+from nds3d_hub.training.finetune.label_fit import LabelFit, measure_fit
 from nds3d_hub.training.finetune.run import FineTuning
-from nds3d_hub.training.finetune.targets import FootprintRules
+from nds3d_hub.training.finetune.targets import TuningObjective
+from nds3d_hub.training.objective import Objective
 from nds3d_hub.training.stopping import Check, last_good
 
 pytestmark = pytest.mark.usefixtures("small_batches")
@@ -48,10 +49,10 @@ def test_complete_footprints_overrule_the_parent(lite, clean, town, caplog):
 
 
 def test_a_register_that_lies_off_teaches_no_edge(lite, clean, town):
-    assert taught(lite, City(clean.image, houses(town), ndsm=clean.ndsm))[1].fit.offset_m == 0
+    assert taught(lite, City(clean.image, houses(town), ndsm=clean.ndsm))[1].fit.offset_px == 0
     moved = houses(town).translate(1.1, 1.1)
     classes, run = taught(lite, City(clean.image, moved, ndsm=clean.ndsm, labelled_area="all"))
-    assert run.fit.offset_m == pytest.approx(1.55, abs=0.3)
+    assert run.fit.offset_px * 0.27 == pytest.approx(1.55, abs=0.35)
     roofs = town.labels == 1
     assert ((classes == 1) & roofs).sum() / ((classes == 1) | roofs).sum() > 0.9
 
@@ -61,16 +62,20 @@ def test_each_footprint_may_lie_off_in_its_own_direction():
     for window, (down, right) in enumerate([(5, 0), (0, -5), (-3, 4), (4, 3)]):
         roofs[window, 30:60, 30:70] = 1
         marked[window] = np.roll(roofs[window], (down, right), (0, 1))
-    assert measure_fit(marked > 0, roofs, 0.3).offset_m == pytest.approx(1.5, abs=0.1)
+    assert measure_fit(marked, 1, roofs, 0.3).offset_px == 5
+    marked[:, 70:85, 20:35] = marked[:, 70:85, 60:75] = 1  # Houses that the parent does not see.
+    assert measure_fit(marked, 1, roofs, 0.3).offset_px == 0
 
 
-def test_beside_a_footprint_a_thin_strip_is_no_roof_but_a_neighbour_is():
-    mask, answer = torch.full((1, 100, 100), 255), torch.zeros(1, 100, 100, 2)
-    mask[0, 30:60, 30:60] = 1
-    answer[0, 28:62, 28:90, 1] = 1
-    odds = FootprintRules(1, 0.3, 0, 0.5).odds_without_footprint(mask, answer)[0]
-    assert odds[45, 29] == odds[28, 45] == 0
-    assert odds[45, 61] == odds[45, 80] > 0.3
+@pytest.mark.parametrize(("drawn_share", "chance"), [(0, 0.8), (0.45, 2 / 3), (1, 0.08 / 1.08)])
+def test_a_missing_footprint_says_more_the_more_roofs_have_one(drawn_share, chance):
+    """The parent's odds are 4 to 1, and nine in ten of its sure roofs are real."""
+    plain, fit = Objective.of([(0,), (1,)], np.ones(2), 0, 1), LabelFit(1, 0, drawn_share)
+    objective = TuningObjective(plain.allowed, plain.weights, 1, torch.eye(2), [1], [], fit)
+    mask, scores = torch.full((2, 8, 8), 255), torch.zeros(2, 2, 8, 8)
+    mask[0, 0, 0], scores[:, 1] = 1, np.log(4)
+    roof = objective.target(mask, torch.ones(2, 3, 8, 8), scores).probabilities[..., 1]
+    assert (roof[0, 0, 0], roof[0, 5, 5], roof[1, 5, 5]) == pytest.approx((1, chance, 0.8))
 
 
 def test_samples_add_a_class_and_keep_the_others(lite, clean, town, tmp_path):
@@ -120,9 +125,9 @@ def test_held_out_labels_lie_apart_and_reach_no_crop(clean, town, tmp_path):
         held[block.within(whole)] = True
     assert 0.05 < held.mean() < 0.25
     seen = labelled.read(0, whole)["mask"].numpy()
-    assert ndimage.distance_transform_cdt(~held)[seen != HIDDEN].min() == 33
+    assert ndimage.distance_transform_cdt(~held)[seen != HIDDEN].min() == 1 + round(64 / 6)
     np.testing.assert_array_equal(seen[seen != HIDDEN], town.labels[seen != HIDDEN])
-    np.testing.assert_array_equal(labelled.class_counts, np.bincount(seen[seen != HIDDEN]))
+    np.testing.assert_array_equal(labelled.class_counts, np.bincount(town.labels[~held]))
 
 
 def test_footprints_teach_the_wall_between_houses_and_leave_the_others(clean, tmp_path):
@@ -140,15 +145,9 @@ def test_footprints_teach_the_wall_between_houses_and_leave_the_others(clean, tm
     )
     sample = run.labelled.read_all(0, run.view.scenes[0].grid.box)
     batch = {key: value[None] for key, value in sample.items()}
-    logits = torch.zeros(1, 1, 256, 288, requires_grad=True)
-    scores = torch.zeros(1, 6, 256, 288)
-    scores[0, 1, 70:90, 130:150] = 20  # A roof without a footprint.
-    target = run.objective.target(batch["mask"], batch["image"], scores)
-    answers = {"walls": torch.zeros_like(logits)}
-    run.objective._wall_error(logits, batch, answers, target, target.is_open).backward()
-    pull = -logits.grad[0, 0]
-    assert pull[35, 49] > 0 and pull[35, 50] > 0 > pull[35, 35]
-    assert pull[80, 140] == 0
+    answers = {"scores": torch.zeros(1, 6, 256, 288), "walls": torch.zeros(1, 1, 256, 288)}
+    walls = run.objective.taught(batch, answers, parent)["walls"][0]
+    assert walls[35, [35, 49, 50, 65, 140]].tolist() == [0, 1, 1, 0, 0.5]
 
 
 @pytest.mark.parametrize(
@@ -179,4 +178,20 @@ def test_one_large_block_does_not_hide_that_most_houses_have_no_footprint():
     footprints = roofs > 0
     for left in (20, 80, 140):
         roofs[0, 160:180, left : left + 20] = 1
-    assert measure_fit(footprints, roofs, 0.3).drawn_share == 1 / 4
+    assert measure_fit(footprints, 1, roofs, 0.3).drawn_share == 1 / 4
+
+
+def test_with_missing_labels_a_model_may_be_a_little_behind():
+    checks = [Check(0, steps, None, x, x) for steps, x in enumerate([0.7, 0.695, 0.68])]
+    assert (last_good(checks).steps, last_good(checks, 0.02).steps) == (0, 1)
+
+
+def test_of_a_large_city_some_blocks_are_counted(tmp_path):
+    labels = np.repeat(np.arange(6, dtype=np.uint8), 512)[None].repeat(64, axis=0)
+    image = write(
+        tmp_path / "i.tif", np.random.default_rng(0).integers(9, 200, (3, 64, 3072), "u1")
+    )
+    city = City(image, write(tmp_path / "l.tif", labels), classes=CLASSES, bands="red,green,blue")
+    counts = [TuningCells(city, seed=seed, max_blocks=2).class_counts for seed in range(3)]
+    assert all(sorted(each) == [0] * 4 + [64 * 512] * 2 for each in counts)
+    assert len(np.unique(counts, axis=0)) > 1

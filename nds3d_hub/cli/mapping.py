@@ -108,8 +108,10 @@ def finetune(
         bool, Option(help="Keep the model's other classes in the map, beside the labels'.")
     ] = True,
     city: Annotated[str | None, Option(help="For the card. By default the name of --out.")] = None,
-    minutes: Annotated[float, Option(help="The time that it may take.")] = 5,
-    steps: Annotated[int | None, Option(help="Stop after so many, if time allows.")] = None,
+    minutes: Annotated[
+        float | None, Option(help="The time that it may take. By default 5, unless --steps.")
+    ] = None,
+    steps: Annotated[int | None, Option(help="Take so many, for a run that repeats.")] = None,
     from_scratch: Annotated[
         bool, Option("--from-scratch", help="Take only the model's architecture and inputs.")
     ] = False,

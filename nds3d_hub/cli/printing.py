@@ -59,10 +59,8 @@ def show_finetuning(spec: ModelSpec) -> None:
         ("Metric, on the validation blocks", *scores),
         formatting.headline_rows(list(scores.values())),
     )
-    show_table(
-        ("Model", spec.name),
-        [*formatting.facts(spec), *(("Note", note) for note in notes)],
-    )
+    terms = "Terms", f"{spec.licence.name}. LICENSE has each source's."
+    show_table(("Model", spec.name), [terms, *(("Note", note) for note in notes)])
 
 
 def accuracies(spec: ModelSpec) -> str:

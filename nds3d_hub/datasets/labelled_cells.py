@@ -1,7 +1,9 @@
 """Where a dataset has labels."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from copy import copy
+from itertools import islice
 
 import numpy as np
 import torch
@@ -31,6 +33,8 @@ class LabelledCells:
         view: Read the tiles as this, and not as the dataset's own inputs.
         unlabelled: Take all pixels that have data, and none of their labels.
         margin_m: Reading leaves out the labels so near to another class.
+        walls: Whether reading gives the houses.
+        max_blocks: Of the blocks that have labels, count only so many, at random.
         cache: For the blocks that are read. By default one of its own.
 
     Attributes:
@@ -48,10 +52,12 @@ class LabelledCells:
         unlabelled: bool = False,
         cache: BlockCache | None = None,
         margin_m: float = 0,
+        walls: bool = True,
+        max_blocks: int = sys.maxsize,
     ) -> None:
         self.dataset, self.view, self.unlabelled = dataset, view or dataset.own_view, unlabelled
         self.scenes = self.view.scenes
-        self._building = number_of(BUILDING, dataset.classes)
+        self._building = number_of(BUILDING, dataset.classes) if walls else None
         cache = cache or BlockCache(CACHE_MB)
         self.classes: Sequence[str] = dataset.classes
         self._numbers: torch.Tensor | None = None
@@ -59,18 +65,26 @@ class LabelledCells:
         self._margin_px = round(margin_m / self.scenes[0].grid.gsd_m)
         rng = np.random.default_rng(seed)
         self.regions: list[Box] = []
-        found = [np.empty((0, 3 + len(self.classes)), np.int32)]
-        for tile, scene in enumerate(progress(self.scenes, "Counting labels", unit="tile")):
+        blocks = []
+        for tile, scene in enumerate(self.scenes):
             scene.cache = cache
             rows, columns = (max(1, round(side * fraction)) for side in scene.grid.shape)
             top, left = rng.integers(np.subtract(scene.grid.shape, (rows, columns)) + 1).tolist()
             self.regions.append(Box(top, left, top + rows, left + columns))
             layer = scene.lead if unlabelled else scene.label_layer
-            for block in covered_cells(layer, scene.grid, BLOCK_PX):
-                block = block.clipped(self.regions[-1])
-                if not block.empty and (unlabelled or (scene.read_labels(block) != NO_DATA).any()):
-                    found.append(self._count(tile, block.snapped(CELL_PX)))
-        table = np.concatenate(found)
+            parts = (
+                x.clipped(self.regions[-1]) for x in covered_cells(layer, scene.grid, BLOCK_PX)
+            )
+            blocks += [(tile, block) for block in parts if not block.empty]
+        if len(blocks) > max_blocks:
+            blocks = [blocks[number] for number in rng.permutation(len(blocks))]
+        found = (
+            self._count(tile, block.snapped(CELL_PX))
+            for tile, block in progress(blocks, "Counting labels", unit="block")
+            if unlabelled or (self.scenes[tile].read_labels(block) != NO_DATA).any()
+        )
+        none = np.empty((0, 3 + len(self.classes)), np.int32)
+        table = np.concatenate([none, *islice(filter(len, found), max_blocks)])
         self._keep(table[:, :3], table[:, 3:])
         if not len(self.cells):
             raise DatasetError(f"No label of {dataset.name} lies where the image has data.")

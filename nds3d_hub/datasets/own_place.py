@@ -9,16 +9,14 @@ from pydantic import ValidationError
 from nds3d_hub.datasets.city import City
 from nds3d_hub.datasets.errors import DatasetNotFoundError
 from nds3d_hub.errors import InputError
-from nds3d_hub.lidar.clouds import POINT_SUFFIXES
+from nds3d_hub.raster.locations import SUFFIXES
 from nds3d_hub.scene.like import Like
 from nds3d_hub.spec import Licence, explain
+from nds3d_hub.vector.files import FORMATS, PARQUET
 
 SETTINGS = "place.toml"
 _LAYERS = ("image", "dsm", "dtm", "ndsm", "labels", "labelled_area", "aoi")
-_SUFFIXES = {
-    *(".tif", ".tiff", ".vrt", ".jp2", ".img", ".png", ".jpg", ".jpeg", ".zip"),
-    *(".gpkg", ".shp", ".geojson", ".fgb", ".parquet", ".gdb", *POINT_SUFFIXES),
-}
+_SUFFIXES = {*SUFFIXES, *FORMATS, *PARQUET, ".vrt", ".zip"}
 
 
 def own_place(folder: Path, like: Like | None = None) -> City:

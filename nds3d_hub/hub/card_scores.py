@@ -16,8 +16,6 @@ _COLUMNS = {
     "Building-level F1": "Polygon F1",
 }
 _RECALL = {"Recall of building pixels": "Building recall"}
-# Fewer labelled ones support no figure on buildings.
-MIN_BUILDINGS = 5
 
 
 class Test(NamedTuple):
@@ -49,19 +47,13 @@ def tests_of(spec: ModelSpec) -> list[Test]:
     return tests
 
 
-def _supported(score: Score) -> dict[str, float]:
-    few_buildings = score.buildings and score.buildings.true < MIN_BUILDINGS
-    figures = headlines(score).items()
-    return {name: x for name, x in figures if not (few_buildings and name.startswith("Building"))}
-
-
 def _table(spec: ModelSpec, named: Sequence[tuple[str, Score]]) -> list[str]:
     columns = _COLUMNS | ({} if all(score.protocol.complete for _, score in named) else _RECALL)
     rows = [
         (
             name,
             *[", ".join(score.protocol.inputs) or "all"] * spec.optional,
-            *(figure(_supported(score).get(column)) for column in columns),
+            *(figure(headlines(score).get(column)) for column in columns),
         )
         for name, score in named
     ]
@@ -88,7 +80,7 @@ def protocol_line(test: Test) -> str:
     score = test.scores[0]
     protocol = score.protocol
     kind = "iou" if protocol.complete else "recall"
-    values = {name: getattr(row, kind) for name, row in score.classes.items()}
+    values = {name: getattr(row, kind) for name, row in formatting.supported(score).items()}
     known = {name: value for name, value in values.items() if value is not None}
     sentences = [f"Scored at {protocol.label_gsd_m * 100:.4g} cm ({few(protocol.tiles)})."]
     if protocol.erosion != "none":

@@ -1,6 +1,7 @@
 """A copy of a model that gives the same map sooner."""
 
 from itertools import pairwise
+from typing import TypeVar
 
 import torch
 from torch import nn
@@ -8,6 +9,8 @@ from torch.nn.utils import fuse_conv_bn_eval
 
 from nds3d_hub.inference.device import has_bfloat16
 from nds3d_hub.models import HubModel, backbones
+
+Model = TypeVar("Model", bound=HubModel)
 
 _RESNETS = backbones.__name__, "timm.models.resnet", "timm.models._features"
 
@@ -21,7 +24,7 @@ def fast_dtype(model: HubModel, device: torch.device) -> torch.dtype:
     return torch.bfloat16 if has_bfloat16(device) else torch.float32
 
 
-def tuned(model: HubModel, device: torch.device, dtype: torch.dtype) -> HubModel:
+def tuned(model: Model, device: torch.device, dtype: torch.dtype) -> Model:
     model = model.sharing(model.parameters()).eval().float().requires_grad_(False)
     if not model.allows_half_precision:
         return model.to(device)

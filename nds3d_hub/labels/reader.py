@@ -88,14 +88,14 @@ class UserLabels:
             ("Complete", where),
         )
 
-    def within(self, area: PolygonLabels, source: Any, fills: bool) -> "UserLabels":
-        """With ``fills``, what they leave open in the area is background."""
+    def within(self, areas: Sequence[PolygonLabels], source: Any, fills: bool) -> "UserLabels":
+        """With ``fills``, what they leave open in each scene's area is background."""
         fills = fills and BACKGROUND in self.classes
         rest = self.classes.index(BACKGROUND) if fills else np.nan
         where = f"within {Path(source).name}" if is_path(source) else "within labelled_area"
         return replace(
             self,
-            layers=[Bounded(layer, area, rest) for layer in self.layers],
+            layers=[Bounded(*pair, rest) for pair in zip(self.layers, areas, strict=True)],
             area="on the whole image" if where.lower() == "within all" else where,
             only_buildings=False,
             is_mask=False,
@@ -118,10 +118,12 @@ def from_rasters(scenes: Sequence[Scene], legend: Legend, labelled_area: Any) ->
     )
     if labelled_area is None:
         return labels
-    if len(scenes) > 1:
-        raise InputError("These files have no place on the ground, so leave labelled_area out.")
-    area = open_area(labelled_area, scenes[0].lead)
-    return labels.within(area, labelled_area, fills=not read.has_background)
+    if len(scenes) > 1 and str(labelled_area).lower() != "all":
+        raise InputError(
+            "These files have no place on the ground, so labelled_area is all, or left out."
+        )
+    areas = [open_area(labelled_area, scene.lead) for scene in scenes]
+    return labels.within(areas, labelled_area, fills=not read.has_background)
 
 
 def from_cloud(scene: Scene, source: Any, labelled_area: Any) -> UserLabels:
@@ -132,7 +134,7 @@ def from_cloud(scene: Scene, source: Any, labelled_area: Any) -> UserLabels:
     labels = UserLabels([scene], cloud.classes, [cloud], [None], how, may_lack_buildings=lacking)
     if labelled_area is None:
         return labels
-    return labels.within(open_area(labelled_area, scene.lead), labelled_area, fills=False)
+    return labels.within([open_area(labelled_area, scene.lead)], labelled_area, fills=False)
 
 
 def from_polygons(
@@ -157,7 +159,7 @@ def from_polygons(
     building = number_of(BUILDING, classes)
     buildings = None if building is None else polygons.numbered(building)
     labels = UserLabels([scene], classes, [polygons], [buildings], drawn.how, None, only_buildings)
-    return labels.within(area, labelled_area, fills=True) if area else labels
+    return labels.within([area], labelled_area, fills=True) if area else labels
 
 
 def _ordered(drawn: Drawn, given: list[str]) -> tuple[tuple[str, ...], list[str | None]]:

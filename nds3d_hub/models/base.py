@@ -189,18 +189,22 @@ class Network(HubModel):
     tuning_batch = 16, 96
 
     def pretrained_parts(self) -> list[nn.Module]:
-        """The parts that ``network.pretrained_rate`` slows down, and that fine-tuning freezes."""
+        """The parts that ``network.pretrained_rate`` slows down."""
         return []
 
-    def first_layers(self) -> list[nn.Module]:
-        """Those that fine-tuning freezes too, because they cost more time than they gain."""
-        return []
+    def features(self, image: Tensor) -> list[Tensor]:
+        """What the parts that fine-tuning freezes make of a batch. It computes them once."""
+        return [image]
+
+    def from_features(self, features: Sequence[Tensor]) -> Outputs:
+        """:meth:`outputs`, for a batch whose sides are multiples of the stride."""
+        return self.outputs(features[0])
 
 
 class Contextual(Network):
     """A network whose costliest part sees each window of ``stride_px`` alone.
 
-    Tiles that share a window share that work, and so do a parent and its child.
+    Tiles that share a window share that work.
 
     Attributes:
         context_channels: Of :meth:`context`.

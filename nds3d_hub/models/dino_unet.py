@@ -97,10 +97,6 @@ class DinoUNet(Contextual):
     def pretrained_parts(self) -> list[nn.Module]:
         return [self.transformer]
 
-    def first_layers(self) -> list[nn.Module]:
-        own = self.encoder
-        return [own.conv1, own.bn1, own.layer1] if isinstance(own, ResNet18) else []
-
     def _picture(self, prepared: Tensor) -> Tensor:
         """True colour; or else its likeness from the near infrared; or else the height in grey."""
         names = [*self.spec.bands, *["height"] * bool(self.spec.height)]
@@ -147,9 +143,9 @@ class DinoUNet(Contextual):
         features = features.reshape(-1, down, across, width, side, side).permute(0, 3, 1, 4, 2, 5)
         return features.reshape(-1, width, down * side, across * side)
 
-    def _decode(self, prepared: Tensor, context: Tensor) -> Outputs:
+    def _decode(self, stages: Sequence[Tensor], context: Tensor) -> Outputs:
         x = context
-        levels = zip(self.encoder(prepared)[::-1], self.skips, self.blocks, strict=True)
+        levels = zip(stages[::-1], self.skips, self.blocks, strict=True)
         for level, (features, skip, block) in enumerate(levels):
             x = functional.interpolate(x, scale_factor=2.0, mode="bilinear") if level else x
             x = block(skip(features) + x)
@@ -157,12 +153,20 @@ class DinoUNet(Contextual):
         return {name: functional.pixel_shuffle(values, 2) for name, values in layers.items()}
 
     def compute(self, prepared: Tensor) -> Outputs:
-        return self._decode(prepared, self.context(self._tokens(prepared)))
+        return self._decode(self.encoder(prepared), self.context(self._tokens(prepared)))
+
+    def features(self, image: Tensor) -> list[Tensor]:
+        """Of both encoders: tuning the convolutional one too takes twice as long, for no gain."""
+        prepared = self.prepare(image)
+        return [self._tokens(prepared), *self.encoder(prepared)]
+
+    def from_features(self, features: Sequence[Tensor]) -> Outputs:
+        return self._decode(features[1:], self.context(features[0]))
 
     def decode(self, image: Tensor, context: Tensor, window: Window = WHOLE) -> Outputs:
         """The transformer needs whole windows, but the convolutions only the halo."""
         halo, kept = with_rim(window, image, self.halo_px, self.context_stride_px)
         context = crop(context, halo, self.context_stride_px)
         shape = [side * self.context_stride_px for side in context.shape[2:]]
-        results = self._decode(self.prepare(crop(image, halo), shape), context)
+        results = self._decode(self.encoder(self.prepare(crop(image, halo), shape)), context)
         return {name: x[..., *kept] for name, x in results.items()}

@@ -1,8 +1,10 @@
 """The one training loop: seeded, resumable, validated and timed, on one device or several."""
 
 import logging
+import math
 import signal
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -26,6 +28,8 @@ from nds3d_hub.training.task import TrainingTask
 
 logger = logging.getLogger(__name__)
 
+# Of the time that is left. The rest is for a machine that slows down.
+PLANNED_SHARE = 0.97
 _BAR = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"
 
 
@@ -42,9 +46,19 @@ class RunCallback(Callback):
         task, title = self.task, "Training" if trainer.is_global_zero else None
         if self.state and task.step:
             self.state.restore_optimiser(trainer.optimizers[0])
-        self.checks = self.stopping.affordable(task.settings.checks) if self.stopping else 0
-        self.checked = int(task.share() * self.checks)
-        self.bar = progress(None, title, total=1.0, initial=task.share(), bar_format=_BAR)
+        self.checked = int(task.share * task.settings.checks)
+        self.bar = progress(None, title, total=1.0, initial=task.share, bar_format=_BAR)
+        self.began, self.first_step = time.monotonic(), task.step
+
+    def _is_out_of_time(self) -> bool:
+        """Whether one more step would not fit. Before that, it plans the steps that do."""
+        task, stopping = self.task, self.stopping
+        if not stopping or stopping.deadline == math.inf:
+            return False
+        step_s = max(time.monotonic() - self.began, 1e-6) / (task.step - self.first_step)
+        checking_s = (task.settings.checks - 1) * stopping.check_s
+        task.plan(task.step + int(PLANNED_SHARE * (stopping.left_s - checking_s) / step_s))
+        return stopping.left_s < step_s
 
     def on_train_batch_end(
         self, trainer: Trainer, pl_module: LightningModule, outputs: Any, batch: Any, batch_idx: int
@@ -52,13 +66,13 @@ class RunCallback(Callback):
         task, stop = self.task, False
         if trainer.is_global_zero:
             self.losses.append(float(outputs["loss"]))
-            stop = task.step == task.settings.steps or task.is_out_of_time
-            share = 1 if stop else task.share()
+            stop = self._is_out_of_time() or task.step == task.steps
+            share, checks = 1 if stop else task.share, task.settings.checks
             self.bar.set_postfix(loss=f"{fmean(self.losses[-50:]):.3f}", refresh=False)
             self.bar.update(share - self.bar.n)
-            if self.stopping and share * self.checks >= self.checked + 1:
+            if self.stopping and share * checks >= self.checked + 1:
                 check(task, self.stopping, fmean(self.losses))
-                self.checked, self.losses = int(share * self.checks), []
+                self.checked, self.losses = int(share * checks), []
                 stop |= self.stopping.out_of_patience
             if self.state:
                 self.state.save(task, trainer.optimizers[0], self.stopping, finished=stop)
@@ -148,9 +162,7 @@ def fit(
         logger.info("Resuming at step %d of %d.", task.step, settings.steps)
     elif stopping:
         check(task, stopping)
-    if stopping:
-        task.budget_s = stopping.left_s
-    if not finished and task.budget_s > 0:
+    if not finished and (not stopping or stopping.left_s > 0):
         batches = Batches(crops, settings.batch_size, range(task.step, settings.steps), device)
         # Lightning's plain DDP would run the user's whole program again in each process.
         ddp = DDPStrategy(start_method="spawn", find_unused_parameters=True)

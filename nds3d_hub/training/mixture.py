@@ -1,8 +1,9 @@
 """From a recipe's datasets to one set of crops, and to what the weights have then seen."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -62,11 +63,13 @@ class Mixture:
 
     Attributes:
         meanings: For each label value, the classes of which it means any.
+        augments: Each part's own changes to the augmentation, if they have any.
     """
 
     parts: Sequence[LabelledCells]
     weights: Sequence[float]
     meanings: Sequence[tuple[int, ...]]
+    augments: Sequence[Mapping[str, Any]] = ()
 
     @classmethod
     def of(
@@ -103,12 +106,11 @@ class Mixture:
         settings: NetworkSettings,
         targets: Sequence[str],
         seed: int,
-        sets: Sets | None = None,
     ) -> RandomCrops:
-        """With the heads' ``targets``, what a teacher looks at, and each set's augmentation."""
+        """With the heads' ``targets``, and what a teacher looks at."""
         keys = "image", "mask", *targets, *["clean"] * bool(settings.self_teaching)
         count = settings.steps * settings.batch_size
-        own = [settings.augment.changed(**each.augment) for each, _ in sets or ()]
+        own = [settings.augment.changed(**each) for each in self.augments]
         augment = own or settings.augment
         return RandomCrops(self.parts, settings.crop_px, count, augment, seed, self.weights, keys)
 
@@ -128,10 +130,10 @@ def mixture_of(plan: Recipe, sets: Sets, classes: Sequence[str], cache: BlockCac
         if only and not (plan.optional and {*only} <= {*plan.bands, HEIGHT}):
             raise RecipeError("train.inputs chooses among inputs that are optional.")
         view = each.view(each.inputs, each.match_colours, only=only) if only else None
-        options = view, chosen.unlabelled, cache, chosen.margin_m
+        options = view, chosen.unlabelled, cache, chosen.margin_m, chosen.walls
         parts.append(LabelledCells(each, plan.tile_fraction, plan.seed, *options))
     meanings = [meanings_of(chosen, each.classes, classes) for chosen, each in sets]
     mixture = Mixture.of(classes, parts, meanings, [chosen.weight for chosen, _ in sets])
     for (chosen, _), own, part in zip(sets, parts, mixture.parts, strict=True):
         part.cells[:, 3] = own.favoured(chosen.favour)
-    return mixture
+    return replace(mixture, augments=[chosen.augment for chosen, _ in sets])

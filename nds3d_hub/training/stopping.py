@@ -9,8 +9,6 @@ from typing import Protocol
 
 from nds3d_hub.models import HubModel
 
-# Of a limited time, at most this goes into validation.
-CHECKING_SHARE = 0.06
 # The weights that a run starts from are given up only for more than this, which may be chance.
 MIN_GAIN = 0.004
 
@@ -51,14 +49,12 @@ def best_of(checks: Sequence[Check]) -> Check:
     return max(checks, key=_merit)
 
 
-def last_good(checks: Sequence[Check]) -> Check:
-    """The last that beats the start.
+def last_good(checks: Sequence[Check], tolerance: float = 0) -> Check:
+    """The last that beats the start, or falls short of it by less than the ``tolerance``.
 
-    A few held-out blocks tell a gain from a loss, but not one gain from another. Where they lack
-    labels they also favour the start, so their best comes too early.
+    A few held-out blocks tell a gain from a loss, but not one gain from another.
     """
-    better = [check for check in checks if _merit(check) > _merit(checks[0])]
-    return better[-1] if better else checks[0]
+    return [check for check in checks if _merit(check) >= _merit(checks[0]) - tolerance][-1]
 
 
 @dataclass
@@ -102,7 +98,3 @@ class EarlyStopping:
     def left_s(self) -> float:
         """The time for training. The last check, the final score and writing need the rest."""
         return self.deadline - time.monotonic() - 2.5 * self.check_s - 1.5
-
-    def affordable(self, checks: int) -> int:
-        """So many checks, or fewer if they would take too much of the time."""
-        return int(min(checks, max(2, CHECKING_SHARE * self.left_s / (self.check_s + 1e-3))))

@@ -1,7 +1,6 @@
 """The Lightning module of the one training loop."""
 
 import math
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -16,6 +15,7 @@ from torch.optim.swa_utils import get_ema_multi_avg_fn
 from nds3d_hub.errors import RecipeError
 from nds3d_hub.inference.device import has_bfloat16
 from nds3d_hub.models import Network
+from nds3d_hub.models.heads import Batch
 from nds3d_hub.recipe import NetworkSettings
 from nds3d_hub.training.muon import Muon
 from nds3d_hub.training.objective import Objective
@@ -41,13 +41,9 @@ def seeded(seed: int, device: torch.device) -> Iterator[None]:
 class TrainingTask(LightningModule):
     """A step depends only on the weights, the optimiser and its number, so a run resumes exactly.
 
-    Args:
-        teacher: Its answer holds where no single class is labelled, with the weight
-            ``settings.self_teaching``. By default the moving average is the teacher.
-
     Attributes:
         step: How many are done.
-        budget_s: The time for the steps. The schedule follows it where it runs out first.
+        steps: How many are planned. A time limit lowers this before the rate begins to fall.
         best: The weights that did best on the validation set, if there is one.
     """
 
@@ -57,14 +53,11 @@ class TrainingTask(LightningModule):
         settings: NetworkSettings,
         objective: Objective,
         seed: int,
-        teacher: Network | None = None,
     ) -> None:
         super().__init__()
         self.model, self.settings, self.objective, self.seed = model, settings, objective, seed
-        self.teacher = teacher and teacher.sharing(teacher.parameters()).requires_grad_(False)
-        self.step, self.budget_s = 0, math.inf
+        self.step, self.steps, self.warm_up_steps = 0, settings.steps, WARM_UP * settings.steps
         self.best: Network | None = None
-        self._began, self._first_step = 0.0, 0
         for part in model.pretrained_parts():
             part.requires_grad_(bool(settings.pretrained_rate))
         self.ema = self.copy_of(model) if settings.ema else None
@@ -80,21 +73,20 @@ class TrainingTask(LightningModule):
         """The weights that are validated and saved."""
         return self.ema or self.model
 
-    def share(self, steps_ahead: int = 0) -> float:
-        """Of the run that is done, by its steps or its time."""
-        taken = self.step - self._first_step
-        spent_s = (time.monotonic() - self._began) * (1 + steps_ahead / taken) if taken else 0
-        return min(1, max((self.step + steps_ahead) / self.settings.steps, spent_s / self.budget_s))
-
     @property
-    def is_out_of_time(self) -> bool:
-        """Whether one more step would not fit."""
-        return self.step + 1 < self.settings.steps and self.share(1) >= 1
+    def share(self) -> float:
+        """Of the run that is done."""
+        return self.step / self.steps
+
+    def plan(self, steps: int) -> None:
+        """Take about so many steps in all, and end as a run that knew this from its start."""
+        if self.share <= 1 - DECAY:
+            self.steps = min(self.settings.steps, max(steps, math.ceil(self.step / (1 - DECAY))))
 
     def _rate(self, _: int) -> float:
         if self.settings.schedule == "constant":
             return 1
-        return min(self.share(1) / WARM_UP, 1, (1 - self.share()) / DECAY)
+        return min((self.step + 1) / self.warm_up_steps, 1, (1 - self.share) / DECAY)
 
     def _optimiser(self) -> Optimizer:
         rate, decay = self.settings.learning_rate, self.settings.weight_decay
@@ -113,7 +105,6 @@ class TrainingTask(LightningModule):
                 return torch.optim.SGD(groups, rate, 0.9, weight_decay=decay)
 
     def configure_optimizers(self) -> Optimizer:
-        self._first_step = self.step
         optimiser = self._optimiser()
         self._schedule = LambdaLR(optimiser, self._rate)
         return optimiser
@@ -121,19 +112,19 @@ class TrainingTask(LightningModule):
     def on_train_start(self) -> None:
         self.objective.to(self.device)
         self.eval().model.train()
-        self._began = time.monotonic()
+
+    def loss(self, batch: Batch) -> Tensor:
+        start, full = SELF_TEACHING
+        ramp = min(1, max(0, (self.share - start) / (full - start)))
+        teaching = self.settings.self_teaching * ramp
+        return self.objective(self.model, batch, self.candidate, teaching)
 
     def training_step(self, batch: dict[str, Tensor], batch_idx: int) -> Tensor:
-        teacher, teaching = self.teacher, self.settings.self_teaching
-        if teacher is None and teaching:
-            start, full = SELF_TEACHING
-            teacher = self.candidate
-            teaching *= min(1, max(0, (self.share() - start) / (full - start)))
         with (
             seeded(self.seed * 1_000_003 + self.step, self.device),  # For dropout.
             torch.autocast(self.device.type, torch.bfloat16, has_bfloat16(self.device)),
         ):
-            loss = self.objective(self.model, batch, teacher, teaching)
+            loss = self.loss(batch)
         if not loss.isfinite():
             raise RecipeError(f"The loss diverged at step {self.step}. Lower the learning rate.")
         return loss

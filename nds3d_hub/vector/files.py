@@ -20,9 +20,9 @@ from nds3d_hub.vector import drivers
 from nds3d_hub.vector.drivers import VectorLayer, reading
 from nds3d_hub.vector.gml import adv_crs
 
-_PARQUET = {".parquet", ".geoparquet"}
-_FORMATS = {".gpkg", ".shp", ".fgb", ".gdb", ".sqlite", ".tab", ".mif", ".kml", ".kmz", ".gml"}
-_FORMATS |= {".geojson", ".geojsonl", ".geojsons", ".geojsonseq", ".topojson", ".osm", ".pbf"}
+PARQUET = {".parquet", ".geoparquet"}
+FORMATS = {".gpkg", ".shp", ".fgb", ".gdb", ".sqlite", ".tab", ".mif", ".kml", ".kmz", ".gml"}
+FORMATS |= {".geojson", ".geojsonl", ".geojsons", ".geojsonseq", ".topojson", ".osm", ".pbf"}
 # Vectors when a user names them. In a folder or an archive they are more often metadata.
 _NAMED_ONLY = {".json", ".jsonl", ".ndjson", ".xml", ".csv"}
 _LINES = (".geojsonl", ".geojsons", ".geojsonseq", ".jsonl", ".ndjson")
@@ -60,11 +60,11 @@ def is_vector(source: object) -> bool:
     path = Path(source).expanduser()
     if not _holds_files(path):
         return path.suffix.lower() in (
-            _FORMATS | _PARQUET | _NAMED_ONLY | _TO_CONVERT | _SHAPEFILE_PARTS
+            FORMATS | PARQUET | _NAMED_ONLY | _TO_CONVERT | _SHAPEFILE_PARTS
         )
     suffixes = {member.suffix.lower() for member in _members(path)}
     previews = {".png", ".jpg", ".jpeg"}
-    return bool(suffixes & (_FORMATS | _PARQUET)) and not suffixes & (RASTERS - previews)
+    return bool(suffixes & (FORMATS | PARQUET)) and not suffixes & (RASTERS - previews)
 
 
 def _csv_options(path: Path, address: str) -> dict[str, str]:
@@ -105,7 +105,7 @@ def _file_layers(path: Path, address: str, member: str = "") -> list[VectorLayer
 
 def _layers(path: Path) -> list[tuple[str, VectorLayer]]:
     """Each layer that may hold polygons, with the name of its file."""
-    if path.suffix.lower() in _PARQUET and path.is_file():
+    if path.suffix.lower() in PARQUET and path.is_file():
         return [(path.name, drivers.parquet_layer(path))]
     if not _holds_files(path):
         # pyogrio cuts a name at these, and would open another file, unless it starts with /vsi.
@@ -113,12 +113,12 @@ def _layers(path: Path) -> list[tuple[str, VectorLayer]]:
         return [(path.name, layer) for layer in _file_layers(path, address)]
     members = sorted(_members(path))
     if path.is_dir():
-        files = [path / each for each in members if each.suffix.lower() in _FORMATS | _PARQUET]
+        files = [path / each for each in members if each.suffix.lower() in FORMATS | PARQUET]
         return [pair for file in files for pair in _layers(file)]
     return [
         (str(member), layer)
         for member in members
-        if member.suffix.lower() in _FORMATS
+        if member.suffix.lower() in FORMATS
         for layer in _file_layers(path, f"/vsizip/{path}/{member}", str(member))
     ]
 

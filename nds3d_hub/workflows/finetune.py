@@ -4,6 +4,7 @@ import math
 import shlex
 import time
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from nds3d_hub.evaluation.evaluate import Scored
 from nds3d_hub.evaluation.legend import common_legend
 from nds3d_hub.hub import checkpoint
 from nds3d_hub.hub.catalogue import DEFAULT_MODEL, model_files, suggesting_a_model
+from nds3d_hub.inference.threads import release_memory
 from nds3d_hub.labels.names import Names, parse_legend, shown
 from nds3d_hub.lidar.classes import PointClasses, parse_point_classes
 from nds3d_hub.models import HubModel, Network
@@ -30,6 +32,10 @@ from nds3d_hub.vector.files import is_vector
 
 # The rest of the time is for starting Python, and for a machine that slows down.
 USED_SHARE = 0.97
+DEFAULT_MINUTES = 5
+# Where labels are missing, the parent's own answers stand in, and so it has an advantage in the sum
+# of accuracy and mean IoU. A model that is a point behind in each does better on other ground.
+HOME_ADVANTAGE = 0.02
 
 
 def finetune(
@@ -58,7 +64,7 @@ def finetune(
     classes: Names | None = None,
     keep_classes: bool = True,
     city: str | None = None,
-    minutes: float = 5,
+    minutes: float | None = None,
     steps: int | None = None,
     from_scratch: bool = False,
     seed: int = 0,
@@ -97,8 +103,9 @@ def finetune(
         classes: The name of each number, colour or word in the labels.
         keep_classes: False gives a map of only the labels' classes.
         city: The city's name, for the card. By default the name of ``out``.
-        minutes: The time for all of it. It ends sooner if the labels are few.
-        steps: Stop after so many steps, if the time allows them.
+        minutes: The time for all of it: by default five, unless ``steps`` is given. It ends sooner
+            if the labels are few.
+        steps: Take so many steps, or as many as fit into ``minutes``.
         from_scratch: Take only the parent's architecture, inputs and resolution.
         seed: Chooses the held-out blocks and the crops.
         report: Also write an HTML page with the held-out maps, the scores and the training curve.
@@ -114,7 +121,9 @@ def finetune(
         OutputError: If ``out`` holds a checkpoint, or cannot be written.
     """
     started = time.monotonic()
-    if not 0 < minutes < math.inf or (steps is not None and steps < 1) or seed < 0:
+    if minutes is None:
+        minutes = math.inf if steps else DEFAULT_MINUTES
+    if not minutes > 0 or (steps is not None and steps < 1) or seed < 0:
         raise InputError("minutes and steps must be above 0, and seed cannot be below it.")
     folder = Path(out).expanduser()
     page = None if report is None else named_as(report, HTML)
@@ -124,7 +133,7 @@ def finetune(
     files = {name: given[name] for name in names if given[name] is not None}
     if dataset is not None and files:
         raise InputError(f"Give a dataset or files, not both: leave out {', '.join(files)}.")
-    options = files | {"city": city, "minutes": minutes, "steps": steps, "seed": seed}
+    options = files | {"city": city, "seed": seed}
     options |= {"from_scratch": from_scratch, "no_keep_classes": not keep_classes}
     options |= {"out": folder.resolve().name}
     command = "" if dataset else _command(parent, options)
@@ -149,14 +158,15 @@ def finetune(
             pictures.append(overview.picture)
 
         tuned.spec = checkpoint.with_scores(tuned.spec, run.score(tuned, watch if page else None))
+        release_memory()
         checkpoint.write_checkpoint(tuned, folder)
         if page:
             colours = common_legend(dataset, tuned.spec, merge_labels=False).colours
             sheet = contact_sheet(pictures)
             write_bytes(page, finetuning_page(tuned.spec, colours, sheet, checks, reading=reading))
     say(formatting.progress_line(tuned.spec))
-    if run.outcome:
-        say(run.outcome)
+    for line in filter(None, [run.outcome, *formatting.failed_classes(tuned.spec)]):
+        say(line)
     if len(checks) == 1 and isinstance(tuned, Network):
         say(f"{minutes:g} minutes were too few to train at all. Raise --minutes.")
     return tuned
@@ -170,9 +180,13 @@ def _tuned(
     before = run.score_parent()
     # The child's score will take as long as the parent's.
     deadline -= time.monotonic() - began
-    stopping = EarlyStopping(run.validation, None, started, deadline, last_good)
+    choose = partial(last_good, tolerance=0 if run.complete else HOME_ADVANTAGE)
+    stopping = EarlyStopping(run.validation, None, started, deadline, choose)
     best, recipe = run.train(stopping, steps)
+    if command and recipe.get("steps"):  # How many fit into some minutes depends on the machine.
+        command += f" --steps {recipe['steps']}"
     run.name_sources(best, before, city)
+    release_memory()
     return checkpoint.sealed(best, recipe=recipe, command=command), stopping.checks
 
 

@@ -164,7 +164,7 @@ def _fitted(
     scoring = partial(score, tests=validation, device=device)
     stopping = EarlyStopping(scoring, settings.patience) if validation else None
     task = TrainingTask(model, settings, objective, plan.seed)
-    crops = mixture.crops(settings, targets, plan.seed, sets)
+    crops = mixture.crops(settings, targets, plan.seed)
     return fit(task, crops, chosen, devices, state, stopping)
 
 

@@ -100,6 +100,11 @@ class ChildClasses:
             raise InputError(f"{len(names)} classes are too many. Pass --no-keep-classes.")
         return cls(tuple(names), _colours(parent, names), meanings, torch.eye(len(old), len(names)))
 
+    def known_to(self, parent: ModelSpec) -> Tensor:
+        """For each class, whether the parent has learnt it."""
+        learnt = [name not in parent.unlearnt_classes for name in parent.classes]
+        return self.class_matrix[learnt].any(dim=0)
+
     @property
     def merges(self) -> bool:
         """Whether several of the parent's classes become one."""
@@ -123,12 +128,9 @@ def inheriting(parent: HubModel, classes: ChildClasses, scores: Tensor, masks: T
     """
     old, pixels = parent.spec, scores.movedim(1, -1).flatten(end_dim=-2)
     mixture, bias = class_mixture(old, classes.names), torch.zeros(len(classes.names))
-    known = classes.class_matrix[[name not in old.unlearnt_classes for name in old.classes]].any(
-        dim=0
-    )
     if classes.merges:
         mixture, bias = _merging_layer(pixels, classes.class_matrix, mixture)
-    for number in (~known).nonzero().flatten().tolist():
+    for number in (~classes.known_to(old)).nonzero().flatten().tolist():
         taken_for = pixels[masks.flatten() == number].argmax(dim=1)
         if len(taken_for) and not classes.merges:
             # A new class starts just behind the one that the parent takes it for.

@@ -5,8 +5,6 @@ from typing import Self
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from scipy import sparse
-from scipy.spatial import KDTree
 
 from nds3d_hub.datasets.labelled_cells import CELL_PX, BoxesByTile, LabelledCells
 from nds3d_hub.datasets.scenes import Sample
@@ -18,13 +16,11 @@ from nds3d_hub.spec import NO_DATA
 # The label value of pixels that teach nothing, not even the parent's answer.
 HIDDEN = NO_DATA - 1
 HELD_OUT_SHARE = 0.15
-_ENOUGH_BLOCKS, _CANDIDATES = 8, 512
-# The gap round the held-out blocks is given up if it would cost more of the labels than this.
-_MAX_GAP_SHARE = 0.2
+_ENOUGH_BLOCKS = 8
+# Labels within this part of a block's side are left out too, so that no roof lies on both sides.
+_GAP_SHARE = 1 / 6
 # Crops without labels are drawn from so many squares, spread over the scene.
 _FAR_SQUARES, _FAR_PX = 48, 256
-
-Numbers = NDArray[np.int64]
 
 
 class TuningCells(LabelledCells):
@@ -32,7 +28,7 @@ class TuningCells(LabelledCells):
 
     Attributes:
         held_out: The blocks of each tile that choose the weights.
-        gap_px: Labels this near to them are hidden too, so that no roof lies on both sides.
+        gap_px: Labels this near to them are hidden too.
     """
 
     held_out: BoxesByTile
@@ -57,7 +53,7 @@ class TuningCells(LabelledCells):
         self._keep(self.cells[counts.any(axis=1), :3], counts[counts.any(axis=1)])
 
     def hold_out(self, largest_px: int, max_px: int, seed: int) -> Self:
-        """Hide whole blocks that have about their share of each class, and few neighbours.
+        """Hide whole blocks that have about their share of each class.
 
         Args:
             largest_px: The side of a block, where the labels allow it.
@@ -78,16 +74,13 @@ class TuningCells(LabelledCells):
                 "Label more."
             )
         count = max(1, min(round(HELD_OUT_SHARE * len(blocks)), max_px // largest_px**2))
-        candidates = np.random.default_rng(seed).permutation(len(blocks))[:_CANDIDATES]
-        inside, near = (self._cells_in(blocks[candidates], side_px, gap) for gap in (0, CELL_PX))
-        present = self.class_counts > 0
-        shares = self._counts[:, present] / self.class_counts[present]
-        chosen = _choose(inside, near, shares, count, min(HELD_OUT_SHARE, count / len(blocks)))
-        taken, with_gap = (cells[chosen].sum(axis=0) > 0 for cells in (inside, near))
-        if shares[with_gap & ~taken].sum(axis=0).mean() <= _MAX_GAP_SHARE:
-            taken, self.gap_px = with_gap, CELL_PX
+        counts = np.zeros((len(blocks), self._counts.shape[1]))
+        np.add.at(counts, block_of, self._counts)
+        shares = counts[:, self.class_counts > 0] / self.class_counts[self.class_counts > 0]
+        chosen = _choose(shares, count, np.random.default_rng(seed))
+        taken, self.gap_px = np.isin(block_of, chosen), round(side_px * _GAP_SHARE)
         self.held_out = {}
-        for tile, top, left in blocks[np.sort(candidates[chosen])].tolist():
+        for tile, top, left in blocks[sorted(chosen)].tolist():
             block = Box(top, left, top + side_px, left + side_px)
             self.held_out.setdefault(tile, []).append(block.clipped(self.scenes[tile].grid.box))
         self._hidden = {
@@ -97,14 +90,10 @@ class TuningCells(LabelledCells):
         self._keep(self.cells[~taken, :3], self._counts[~taken])
         return self
 
-    def _cells_in(self, blocks: Numbers, side_px: int, gap_px: int) -> sparse.csr_array:
-        """Blocks x cells: whether the cell lies in the block, or within the gap round it."""
-        apart = np.array([2**24, 1, 1])  # Tiles lie far from one another.
-        cells = KDTree(self.cells[:, :3] * apart + np.array([0, 1, 1]) * CELL_PX / 2)
-        centres = KDTree(blocks * apart + np.array([0, 1, 1]) * side_px / 2)
-        pairs = centres.sparse_distance_matrix(cells, side_px / 2 + gap_px, np.inf, "ndarray")
-        shape = len(blocks), len(self.cells)
-        return sparse.csr_array((np.ones(len(pairs)), (pairs["i"], pairs["j"])), shape)
+    def favour_rare_classes(self) -> None:
+        """A pixel draws crops in inverse proportion to the root of its class's area."""
+        times = np.sqrt(self.class_counts.max() / self.class_counts.clip(min=1))
+        self.cells[:, 3] = self._counts @ times
 
     def draw_far_cells(self, share: float, seed: int) -> None:
         """Let up to this share of the crops lie where there are no labels."""
@@ -133,23 +122,14 @@ class TuningCells(LabelledCells):
         return np.asarray(torch.ne(self.read(tile, box)["mask"], HIDDEN).numpy())
 
 
-def _choose(
-    inside: sparse.csr_array,
-    near: sparse.csr_array,
-    shares: NDArray[np.float64],
-    count: int,
-    wanted: float,
-) -> list[int]:
-    """One block after the other. ``shares`` is each cell's share of each class."""
-    of_block, of_cell = inside @ shares, shares.mean(axis=1)
+def _choose(shares: NDArray[np.float64], count: int, rng: np.random.Generator) -> list[int]:
+    """One block after the other, each from a random half. ``shares`` are theirs of each class."""
     chosen: list[int] = []
     for number in range(1, count + 1):
-        taken = of_block[chosen].sum(axis=0) + of_block
-        unevenness = np.abs(taken - wanted * number / count).mean(axis=1)
+        taken = shares[chosen].sum(axis=0) + shares
+        unevenness = np.abs(taken - number / len(shares)).mean(axis=1)
         # It is far worse to lose a class for training than for scoring.
-        cost = unevenness + 10 * (taken > 0.6).any(axis=1)
-        # Labels that are in a gap already cost nothing more, so the blocks keep together.
-        cost += (near @ (of_cell * (near[chosen].sum(axis=0) == 0)) - of_block.mean(axis=1)) / 2
+        cost = unevenness + rng.integers(2, size=len(shares)) + 10 * (taken > 0.6).any(axis=1)
         cost[chosen] = np.inf
         chosen.append(int(cost.argmin()))
     return chosen

@@ -1,13 +1,17 @@
 """How footprints fit the roofs that the parent sees."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 from scipy import ndimage, signal
 
-from nds3d_hub.raster.grid import Flags, Floats
-from nds3d_hub.training.finetune.targets import SURE_ROOF
+from nds3d_hub.raster.grid import Flags, Floats, Labels
 
+# From this probability on, the parent is sure of a roof.
+SURE_ROOF = 0.8
+# Of the roofs that a parent is sure of in a new city, about this share are roofs.
+SURE_PRECISION, MIN_ODDS = 0.9, 0.02
 _REACH_M, _MIN_AREA_M2 = 3, 15
 # Less than this is the parent's own error.
 MIN_OFFSET_M = 0.75
@@ -20,13 +24,24 @@ class LabelFit(NamedTuple):
     """From windows round some of the footprints.
 
     Attributes:
-        offset_m: How far most footprints lie off their roofs at most, or 0 if that is not far.
+        building: Their number among the classes.
+        offset_px: How far they lie off their roofs, or 0 if that is not far. So far from their
+            edges they teach nothing.
         drawn_share: Of what the parent is sure is roof, the share that has a footprint: by
             area or by number, whichever is less.
     """
 
-    offset_m: float
+    building: int
+    offset_px: int
     drawn_share: float
+
+    @property
+    def odds_undrawn(self) -> float:
+        """What the lack of a footprint does to the odds of a building (Elkan and Noto 2008).
+
+        Where most roofs have a footprint, it says much. Where few have, it says nothing.
+        """
+        return max(MIN_ODDS, 1 - self.drawn_share / SURE_PRECISION)
 
 
 def _offset_px(footprint: Flags, roof: Flags, reach_px: int) -> float | None:
@@ -51,8 +66,9 @@ def _drawn_share(footprints: Flags, sure: Flags, gsd_m: float) -> float:
     return float(min(by_number, drawn.sum() / pixels.sum()))
 
 
-def measure_fit(footprints: Flags, roofs: Floats, gsd_m: float) -> LabelFit:
+def measure_fit(masks: Labels, building: int, roofs: Floats, gsd_m: float) -> LabelFit:
     """From N windows of labels, and the parent's probability of a building in them."""
+    footprints = masks == building
     reach_px, offsets = min(round(_REACH_M / gsd_m), roofs.shape[-1] // 4), []
     for marked, roof in zip(footprints, roofs > 0.5, strict=True):
         inner = marked[reach_px:-reach_px, reach_px:-reach_px] if reach_px else marked
@@ -62,7 +78,9 @@ def measure_fit(footprints: Flags, roofs: Floats, gsd_m: float) -> LabelFit:
             if footprint.sum() * gsd_m**2 >= _MIN_AREA_M2:
                 around = (slice(each.start, each.stop + 2 * reach_px) for each in (rows, columns))
                 offsets.append(_offset_px(footprint, roof[*around], reach_px))
-    known_m = [offset * gsd_m for offset in offsets if offset is not None]
-    lie_off = len(known_m) >= _MIN_FOOTPRINTS and np.median(known_m) >= MIN_OFFSET_M
-    drawn_share = _drawn_share(footprints, roofs > SURE_ROOF, gsd_m)
-    return LabelFit(float(np.quantile(known_m, 0.8)) if lie_off else 0, drawn_share)
+    known = [offset for offset in offsets if offset is not None]
+    # A parent that sees few of the roofs whole is no judge of their place.
+    is_judge = len(known) >= max(_MIN_FOOTPRINTS, len(offsets) / 2)
+    lie_off = is_judge and np.median(known) * gsd_m >= MIN_OFFSET_M
+    offset_px = math.ceil(np.quantile(known, 0.8)) if lie_off else 0
+    return LabelFit(building, offset_px, _drawn_share(footprints, roofs > SURE_ROOF, gsd_m))

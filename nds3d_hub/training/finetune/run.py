@@ -1,6 +1,7 @@
 """One fine-tuning: a parent, a dataset, and the child that comes of them."""
 
 import logging
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from nds3d_hub.classes import BACKGROUND, BUILDING, counterparts, meaning
+from nds3d_hub.classes import BACKGROUND, BUILDING, WATER, counterparts, meaning, number_of
 from nds3d_hub.datasets import SceneDataset
 from nds3d_hub.datasets.labelled_cells import CELL_PX
 from nds3d_hub.datasets.scenes import Sample, View
@@ -17,6 +18,7 @@ from nds3d_hub.evaluation.evaluate import Evaluator, Watch
 from nds3d_hub.evaluation.legend import common_legend
 from nds3d_hub.inference.device import choose_device
 from nds3d_hub.inference.engine import Engine
+from nds3d_hub.inference.threads import release_memory
 from nds3d_hub.models import HubModel, Network, build
 from nds3d_hub.models.heads import HEADS
 from nds3d_hub.models.svm import SVM5x5
@@ -29,8 +31,8 @@ from nds3d_hub.training.finetune.child import ChildClasses, child_inputs, child_
 from nds3d_hub.training.finetune.holdout import TuningCells
 from nds3d_hub.training.finetune.label_fit import LabelFit, measure_fit
 from nds3d_hub.training.finetune.refit import refit
-from nds3d_hub.training.finetune.targets import FootprintRules, Target, TuningObjective
-from nds3d_hub.training.finetune.task import TuningTask
+from nds3d_hub.training.finetune.targets import Target, TuningObjective
+from nds3d_hub.training.finetune.task import REPLAY, TuningTask
 from nds3d_hub.training.finetune.validation import Validation, crops_around, scores_of
 from nds3d_hub.training.loop import fit
 from nds3d_hub.training.mixture import Mixture, training_data
@@ -40,38 +42,40 @@ from nds3d_hub.training.task import TrainingTask, seeded
 
 logger = logging.getLogger(__name__)
 
-# Chosen in short runs on Vaihingen 3 against 7 and 13, and on one block of Zanzibar for the other.
+# These, and each rule here, were chosen on Vaihingen 1 and 3 against 7 and 13, and on Florida.
 SETTINGS = NetworkSettings(
     steps=1,
     batch_size=16,
     crop_px=96,
     optimiser="muon",
-    learning_rate=0.001,
-    class_weight_power=0.15,
+    learning_rate=0.002,
+    class_weight_power=0.2,
     loss_weight=0.75,
-    pretrained_rate=0,
-    ema=True,
-    self_teaching=1,
-    checks=6,
-    augment=Augmentation(turn="any", scale=(0.8, 1.25), colour=0.5, height_scale=0.25),
+    checks=3,
+    augment=Augmentation(turn="any", scale=(0.7, 1.4), colour=1, height_scale=0.25),
 )
-# From footprints it does best to go further, and to keep only a share of that way (Wortsman et
-# al. 2022). A half is the least that keeps most of the gain, on Vaihingen and in Catanduanes.
-FOOTPRINT_RATE, FOOTPRINT_SHARE = 0.002, 0.5
 # Random weights have nothing to lose.
-FROM_SCRATCH = {"learning_rate": 0.003, "weight_decay": 0.05, "self_teaching": 0}
-# The validation set is at most so many batches, and so is the sample of the labels.
+FROM_SCRATCH = {"learning_rate": 0.003, "weight_decay": 0.05, "ema": True}
+# Few, and the same for a run of any length, which is only known later.
+WARM_UP_STEPS = 8
+# The validation set is at most so many batches.
 HELD_OUT_BATCHES = 3
+# Windows in which the labels are compared with the parent. Each must show several houses.
+SAMPLE_WINDOWS, SAMPLE_PX = 12, 192
 # Of the crops, at most this share lies far from any label.
 FAR_SHARE = 0.25
+# Labels without water would make a parent forget it. So this share of the crops gets a river.
+WATER_SHARE = 0.06
 # Small samples of classes weigh more, until they are this share of the loss.
 MIN_LABEL_SHARE, MAX_LABEL_WEIGHT = 0.2, 20
 # More passes than these over the labelled pixels teach nothing more.
-MAX_EPOCHS, MIN_STEPS = 100, 100
+MAX_EPOCHS, MIN_STEPS = 100, 500
 # Complete footprints cover more than this of the roofs that a parent is sure of.
 MIN_DRAWN_SHARE = 0.7
 # A short run comes back to few blocks, and its copies of the network need the room.
-CACHE_MB = 128
+CACHE_MB = 64
+# Of a large city's labels, so many blocks are learnt from: 600 ha at 30 cm. A run sees no more.
+MAX_BLOCKS = 256
 
 
 class FineTuning:
@@ -113,17 +117,19 @@ class FineTuning:
         self.batch_size = max(2, min(crops * side_px**2 // self.crop_px**2, SETTINGS.batch_size))
         self.mixture, self.labelled = self._mixture()
         self.labelled.hold_out(self.crop_px, HELD_OUT_BATCHES * crops * side_px**2, seed)
-        self._sample = self._crops(self._sampled_cells())
+        self._sample = self._crops(self._sampled_cells(), parent.spec.window_px or SAMPLE_PX)
         self._sample_scores = self._teachers_scores(self._sample["image"])
         self.fit = self._measure_fit()
         self.objective = self._objective()
         held_out = self.labelled.held_out.items()
-        held = self._crops((tile, box) for tile, boxes in held_out for box in boxes)
-        labelled = [each[0] for each in self.classes.meanings if len(each) == 1]
+        held = self._crops(((tile, x) for tile, boxes in held_out for x in boxes), self.crop_px)
         target = self._target(held["mask"], held["image"])
-        self.validation = Validation(held, target, labelled, self.device)
+        self.validation = Validation(held, target, self.objective.labelled, self.device)
+        if isinstance(parent, Network):
+            self.labelled.favour_rare_classes()
         if self.teacher:
             self.labelled.draw_far_cells(FAR_SHARE, seed)
+        release_memory()
 
     def _with_bands(self) -> HubModel | None:
         if self.inputs.bands != self.parent.spec.bands and not isinstance(self.parent, Network):
@@ -140,7 +146,8 @@ class FineTuning:
 
     def _mixture(self) -> tuple[Mixture, TuningCells]:
         dataset, meanings = self.dataset, list(self.classes.meanings)
-        whole = TuningCells(dataset, view=self._training_view(), cache=BlockCache(CACHE_MB))
+        view, cache = self._training_view(), BlockCache(CACHE_MB)
+        whole = TuningCells(dataset, seed=self.seed, view=view, cache=cache, max_blocks=MAX_BLOCKS)
         if self.teacher and dataset.marks_only_buildings:
             # It may hide houses, so the parent says what it is.
             background = dataset.classes.index(BACKGROUND)
@@ -157,13 +164,13 @@ class FineTuning:
         return mixture, mixture.parts[0]
 
     def _sampled_cells(self) -> Iterator[tuple[int, Box]]:
-        cells, count = self.labelled.cells, HELD_OUT_BATCHES * self.batch_size
+        cells = self.labelled.cells
         rng, chances = np.random.default_rng(self.seed), cells[:, 3] / cells[:, 3].sum()
-        for tile, top, left, _ in rng.choice(cells, count, p=chances).tolist():
+        for tile, top, left, _ in rng.choice(cells, SAMPLE_WINDOWS, p=chances).tolist():
             yield tile, Box(top, left, top + CELL_PX, left + CELL_PX)
 
-    def _crops(self, blocks: Iterator[tuple[int, Box]]) -> Sample:
-        return crops_around(self.labelled, blocks, self.crop_px, self.inputs.channels)
+    def _crops(self, blocks: Iterator[tuple[int, Box]], side_px: int) -> Sample:
+        return crops_around(self.labelled, blocks, side_px, self.inputs.channels)
 
     def _teachers_scores(self, images: Tensor) -> Tensor:
         if self.teacher:
@@ -186,8 +193,8 @@ class FineTuning:
             return None
         roofs = self._sample_scores.softmax(dim=1).movedim(1, -1) @ class_matrix
         roofs *= has_data(self._sample["image"])
-        found = measure_fit((self._sample["mask"] == building).numpy(), roofs.numpy(), self._gsd_m)
-        if self.complete and found.drawn_share < MIN_DRAWN_SHARE and not found.offset_m:
+        found = measure_fit(self._sample["mask"].numpy(), building, roofs.numpy(), self._gsd_m)
+        if self.complete and found.drawn_share < MIN_DRAWN_SHARE and not found.offset_px:
             logger.warning(
                 "Only %.0f %% of the roofs that %s is sure of have a footprint. The others are "
                 "taught as background. If the labels lack houses, leave labelled_area out.",
@@ -196,46 +203,54 @@ class FineTuning:
         return found
 
     def _objective(self) -> TuningObjective:
-        two = len(self.dataset.classes) == 2  # Class weights would make every building too large.
-        power = 0 if two else SETTINGS.class_weight_power
-        plain = self.mixture.objective(SETTINGS.model_copy(update={"class_weight_power": power}))
+        plain = self.mixture.objective(self._settings(1))
         counts = torch.from_numpy(self.labelled.class_counts)
         weights = plain.weights * counts.sum() / (plain.weights[: len(counts)] * counts).sum()
-        class_matrix, rules = self.classes.class_matrix * bool(self.teacher), None
-        if self.fit:
-            rules = FootprintRules(self.classes.meanings[1][0], self._gsd_m, *self.fit)
-        elif self.teacher:
+        if self.teacher and not self.fit:
             share = float((weights[self._sample["mask"]] > 0).float().mean())
             wanted = MIN_LABEL_SHARE / (1 - MIN_LABEL_SHARE) * (1 - share) / max(share, 1e-6)
             weights = weights * float(np.clip(wanted, 1, MAX_LABEL_WEIGHT))
-        old = self.parent.spec
-        known = class_matrix[[name not in old.unlearnt_classes for name in old.classes]].any(dim=0)
-        silent = [number for number in plain.unlearnt if not known[number]]
+        if self._forgettable_water is not None:
+            weights[self._forgettable_water] = 1
         return TuningObjective(
             plain.allowed,
             weights,
             plain.class_share,
-            class_matrix=class_matrix,
-            silent=silent,
-            footprints=rules,
+            class_matrix=self.classes.class_matrix * bool(self.teacher),
+            labelled=counts[: len(self.classes.names)].nonzero()[:, 0].tolist(),
+            silent=[number for number in plain.unlearnt if not self._is_inherited(number)],
+            footprints=self.fit,
         )
+
+    def _is_inherited(self, number: int) -> bool:
+        return bool(self.teacher and self.classes.known_to(self.parent.spec)[number])
+
+    @property
+    def _forgettable_water(self) -> int | None:
+        """Its number, if only the parent knows that class. No river is generated in an sDSM."""
+        water = number_of(WATER, self.classes.names)
+        if water is None or self.labelled.class_counts[water] or self.parent.spec.window_px:
+            return None
+        return water if self._is_inherited(water) else None
 
     @property
     def notes(self) -> tuple[str, ...]:
         """What a reader of the held-out scores should know."""
         blocks = sum(map(len, self.labelled.held_out.values()))
         gap_m = self.labelled.gap_px * self._gsd_m
-        where = f"{gap_m:.0f} m or more from" if gap_m else "beside"
         notes = [
             f"Only the {blocks} block{'s' * (blocks > 1)} held out of the fine-tuning, "
-            f"{where} the labels that it learnt from. The same data also chose the weights, so "
-            "other quarters will score lower."
+            f"{gap_m:.0f} m or more from the labels that it learnt from. Other quarters will "
+            "score lower."
         ]
-        if self.fit and self.fit.offset_m:
+        if self.fit and (offset_m := self.fit.offset_px * self._gsd_m):
             notes.append(
-                f"The footprints lie up to {self.fit.offset_m:.1f} m off the roofs. Their edges "
+                f"The footprints lie up to {offset_m:.1f} m off the roofs. Their edges "
                 "taught nothing, and a true map scores low on them."
             )
+        unchecked = [n for n in self.objective.labelled if n not in self.validation.classes]
+        if names := ", ".join(self.classes.names[number] for number in unchecked):
+            notes.append(f"The blocks have no label of {names}. Look for it in the map.")
         return (*notes, self.outcome) if self.outcome else tuple(notes)
 
     def score(self, model: HubModel, watch: Watch | None = None) -> Score:
@@ -254,14 +269,14 @@ class FineTuning:
         """The child before any training: as near to the parent as its classes allow."""
         fields = {"classes": self.classes.names, "class_colours": self.classes.colours}
         fields |= dict(self.inputs) | {"unlearnt_classes": ()}
-        with seeded(self.seed, self.device):
-            model = build(self.parent.lineage()[0].model_copy(update=fields))
-        if self.teacher and isinstance(model, Network):
-            start = inheriting(
-                self.teacher, self.classes, self._sample_scores, self._sample["mask"]
-            )
-            model.load_state_dict(start.state_dict())
-        return model
+        spec = self.parent.lineage()[0].model_copy(update=fields)
+        if not isinstance(self.teacher, Network):
+            with seeded(self.seed, self.device):
+                return build(spec)
+        start = inheriting(self.teacher, self.classes, self._sample_scores, self._sample["mask"])
+        assert isinstance(start, Network)
+        start.spec = spec
+        return start.sharing(x for part in start.pretrained_parts() for x in part.parameters())
 
     def train(self, stopping: EarlyStopping, steps: int | None) -> tuple[HubModel, dict[str, Any]]:
         """The best model, which may be the parent, and the settings that made it."""
@@ -276,15 +291,11 @@ class FineTuning:
         settings = self._settings(steps)
         if isinstance(self.teacher, Network):
             task: TrainingTask = TuningTask(
-                model,
-                settings,
-                self.objective,
-                self.seed,
-                self.teacher,
-                kept_share=FOOTPRINT_SHARE if self.fit else 1,
+                model, settings, self.objective, self.seed, self.teacher
             )
         else:
             task = TrainingTask(model, settings, self.mixture.objective(settings), self.seed)
+        task.warm_up_steps = WARM_UP_STEPS
         crops = self.mixture.crops(settings, self.targets, self.seed)
         best = fit(task, crops, self.device, stopping=stopping)
         self._conclude(bool(self.teacher) and not stopping.best.steps)
@@ -304,10 +315,12 @@ class FineTuning:
         epoch = self.labelled.class_counts.sum() / (self.batch_size * self.crop_px**2)
         changes: dict[str, Any] = {"batch_size": self.batch_size, "crop_px": self.crop_px}
         changes["steps"] = steps or max(MIN_STEPS, int(MAX_EPOCHS * epoch))
-        if len(self.dataset.classes) == 2:
+        if len(self.dataset.classes) == 2:  # Class weights would make every building too large.
             changes["class_weight_power"] = 0
-        if self.fit:
-            changes["learning_rate"] = FOOTPRINT_RATE
+        if self._forgettable_water is not None:
+            changes["augment"] = SETTINGS.augment.changed(generated_water=WATER_SHARE)
+        if self.teacher:
+            changes["batch_size"] = math.ceil(self.batch_size / REPLAY)
         return SETTINGS.model_copy(update=changes | ({} if self.teacher else FROM_SCRATCH))
 
     def name_sources(self, child: HubModel, before: Score | None, city: str) -> None:

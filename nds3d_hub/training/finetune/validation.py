@@ -8,13 +8,15 @@ from torch import Tensor
 from torch.utils.data import default_collate
 
 from nds3d_hub.datasets.scenes import Sample
+from nds3d_hub.inference.acceleration import fast_dtype, tuned
+from nds3d_hub.inference.threads import release_memory
 from nds3d_hub.models import HubModel
 from nds3d_hub.raster.grid import Box
 from nds3d_hub.scene.evidence import without_high_water
 from nds3d_hub.training.finetune.holdout import HIDDEN, TuningCells
 from nds3d_hub.training.finetune.targets import Target
 
-_BATCH_PX = 4 * 192**2
+_BATCH_PX = 2 * 192**2
 
 
 class Agreement(NamedTuple):
@@ -51,13 +53,12 @@ def crops_around(
 
 @torch.no_grad()
 def scores_of(model: HubModel, images: Tensor, device: torch.device) -> Tensor:
-    """A model's scores for crops, on the CPU. The model ends there too."""
-    model.eval().to(device)
-    size = max(1, _BATCH_PX // images[0, 0].numel())
-    scores = [
-        model.outputs(part.to(device))["scores"].float().cpu() for part in torch.split(images, size)
-    ]
-    model.cpu()
+    """A model's scores for crops, on the CPU."""
+    fast = tuned(model, device, fast_dtype(model, device))
+    parts = torch.split(images, max(1, _BATCH_PX // images[0, 0].numel()))
+    scores = [fast.outputs(part.to(device))["scores"].float().cpu() for part in parts]
+    del fast
+    release_memory()
     return without_high_water(torch.cat(scores), images, model)
 
 
@@ -77,7 +78,7 @@ class Validation:
         self.images, self.device = crops["image"], device
         weights = target.weights * crops["inside"] * (crops["mask"] != HIDDEN)
         self._expected = (target.probabilities * weights[..., None]).flatten(end_dim=-2).double()
-        self._classes = [
+        self.classes = [
             number for number in classes if (crops["mask"][crops["inside"]] == number).any()
         ]
 
@@ -87,5 +88,5 @@ class Validation:
         matrix = self._expected.new_zeros(count, count).index_add_(0, mapped, self._expected)
         hits = matrix.diagonal()
         iou = hits / (matrix.sum(dim=0) + matrix.sum(dim=1) - hits).clamp(min=1e-9)
-        mean_iou = float(iou[self._classes].mean()) if self._classes else 0
+        mean_iou = float(iou[self.classes].mean()) if self.classes else 0
         return [Agreement(float(hits.sum() / matrix.sum().clamp(min=1e-9)), mean_iou)]

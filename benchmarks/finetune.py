@@ -80,9 +80,9 @@ def rasters(tiles: Sequence[str], folder: Path) -> dict[str, Any]:
 
 
 def city(tiles: Sequence[str], labels: Any, folder: Path, height: bool = True, **more: Any) -> City:
-    return City(
-        labels=labels, **rasters(tiles, folder) | ({} if height else {"ndsm": None}), **more
-    )
+    files = rasters(tiles, folder)
+    files["ndsm"] = files["ndsm"] if height else None
+    return City(labels=labels, **files, **more)
 
 
 def _place(tile: str, number: int = 0) -> rasterio.Affine:

@@ -90,17 +90,19 @@ def headline_rows(scores: Sequence[Score]) -> list[tuple[str, ...]]:
     """The last score's headlines, with a column for each score."""
     columns = [headlines(score) for score in scores]
     rows = [(name, *(figure(column.get(name)) for column in columns)) for name in columns[-1]]
-    return rows + (_moved_areas(*scores) if len(scores) == 2 else [])
+    return rows + (_mapped_areas(scores) if scores[-1].protocol.held_out else [])
 
 
-def _moved_areas(before: Score, after: Score) -> list[tuple[str, ...]]:
+def _mapped_areas(scores: Sequence[Score]) -> list[tuple[str, ...]]:
     """Where false pixels cannot be counted, a class that has grown is the sign of them."""
     rows: list[tuple[str, ...]] = []
-    for name, row in after.classes.items():
-        if not after.protocol.complete and row.recall is not None:
-            old_m2, new_m2 = before.mapped_m2.get(name, 0), after.mapped_m2.get(name, 0)
-            change = f" ({new_m2 / old_m2 - 1:+.1%})" if old_m2 else ""
-            rows.append((f"Mapped {name} area, m2", f"{old_m2:,.0f}", f"{new_m2:,.0f}{change}"))
+    for name, row in scores[-1].classes.items():
+        if not scores[-1].protocol.complete and row.recall is not None:
+            areas_m2 = [score.mapped_m2.get(name, 0) for score in scores]
+            cells = [f"{area_m2:,.0f}" for area_m2 in areas_m2]
+            if len(scores) > 1 and areas_m2[0]:
+                cells[-1] += f" ({areas_m2[-1] / areas_m2[0] - 1:+.1%})"
+            rows.append((f"Mapped {name} area, m2", *cells))
     return rows
 
 
@@ -131,15 +133,27 @@ def _by_class(score: Score) -> dict[str, float]:
 
 def failed_classes(spec: ModelSpec) -> list[str]:
     """A sentence on each class that a fine-tuning has not learnt."""
-    if not (spec.scores and spec.scores[0].protocol.held_out):
-        return []
     what = "IoU" if spec.scores[0].protocol.complete else "recall"
     return [
-        f"It has not learnt {name}: the {what} on the validation blocks is {value:.3f}. More "
-        "labels of it, or more time, may help."
+        f"It has not learnt {name} as it is labelled: the {what} on the validation blocks is "
+        f"{value:.3f}. More labels of it, or more time, may help."
         for name, value in _by_class(spec.scores[0]).items()
         if value < LEARNT
     ]
+
+
+def _tuning_limits(spec: ModelSpec) -> list[str]:
+    if not (spec.provenance and spec.scores and spec.scores[0].protocol.held_out):
+        return []
+    lines = failed_classes(spec)
+    if inputs := spec.scores[0].protocol.inputs:
+        lines.append(f"It was tuned on {', '.join(inputs)}. Give it the same inputs.")
+    if parents := spec.provenance.parents:
+        lines.append(
+            f"The limits on the card of {parents[-1].name} still hold, unless the labels mended "
+            "them. In other places, that model is the better choice."
+        )
+    return lines
 
 
 def class_table(score: Score) -> tuple[tuple[str, ...], list[tuple[str, ...]]]:
@@ -211,7 +225,7 @@ def limits(spec: ModelSpec, data: Sequence[TrainingData] | None = None) -> list[
         lines += [
             f"It has seen only {seen}. Other places and seasons will score lower.",
             *saved.notes,
-            *failed_classes(spec),
+            *_tuning_limits(spec),
             *dict.fromkeys(f"Training data of {x.city}: {note}" for x in data for note in x.notes),
         ]
     if unlearnt := spec.unlearnt_classes:

@@ -211,3 +211,26 @@ def test_refusals_come_before_any_work(nds3d, files, tmp_path):
     options = [f"--{name}={path}" for name, path in files.items()]
     printed = nds3d("finetune", LITE, *options, "--out", out, "--steps", 1, "--json").out
     assert json.loads(printed)["provenance"]["sources"][-1]["city"] == "out"
+
+
+def test_a_class_without_labels_keeps_its_last_layer(clean, town, tmp_path, monkeypatch):
+    monkeypatch.setattr("nds3d_hub.workflows.finetune.last_good", lambda x, tolerance: x[-1])
+    files = {"image": clean.image, "ndsm": clean.ndsm, "classes": CLASSES}
+    labels = write(tmp_path / "l.tif", town.labels)
+    parent = nds3d_hub.load("unet-open-any")
+    tuned = nds3d_hub.finetune(parent, **files, labels=labels, out=tmp_path / "m", steps=3)
+    moved = (tuned.head.weight[:24] != parent.head.weight).reshape(6, -1).any(dim=1)
+    kept = [name for name, has in zip(parent.spec.classes, moved, strict=True) if not has]
+    assert kept == ["bare ground", "water"]
+    assert tuned.spec.provenance.recipe["augment"]["generated_water"] > 0
+    card = (tmp_path / "m/README.md").read_text(encoding="utf-8")
+    assert "It was tuned on red, green, nir, height" in card
+    assert "The limits on the card of unet-open-any still hold" in card
+
+
+def test_one_class_alone_is_no_map(files, town, tmp_path):
+    pools = houses(town).assign(**{"class": "pool"})
+    with pytest.raises(InputError, match="only the class pool"):
+        nds3d_hub.finetune(
+            LITE, **files | {"labels": pools}, keep_classes=False, out=tmp_path / "m"
+        )

@@ -228,7 +228,7 @@ def test_the_nodes_of_an_octree_are_one_survey(serve, tmp_path):
 
 
 def test_the_script_builds_every_folder_that_the_recipes_train_on():
-    stages = map(load_recipe, ("unet-open-base", "unet-open-any"))
+    stages = map(load_recipe, ("unet-open-base", "unet-open-places", "unet-open-any"))
     assert {x.folder or x.dataset for stage in stages for x in stage.train} == FOLDERS.keys()
 
 

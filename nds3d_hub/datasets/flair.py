@@ -5,13 +5,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, Unpack
+from typing import Any, Unpack
 
 import numpy as np
 
 from nds3d_hub.datasets.base import Layout, Options, TileDataset
 from nds3d_hub.datasets.errors import DatasetNotFoundError
 from nds3d_hub.datasets.licences import FLAIR
+from nds3d_hub.datasets.scenes import ScoringRules
 from nds3d_hub.datasets.selection import register_dataset
 from nds3d_hub.errors import DatasetError, InputError
 from nds3d_hub.labels.polygons import no_labels
@@ -58,29 +59,15 @@ _TEST_FOLDER = re.compile(r"(^|[_-])test$", re.IGNORECASE)
 _OFFICIAL_TEST_FOLDER = re.compile(r"flair[#_]\d(_aerial|_labels)?[_-]test", re.IGNORECASE)
 
 
-class IgnProtocol(NamedTuple):
-    """One of the ways in which IGN scores FLAIR #1, in its repository IGNF/FLAIR-1.
-
-    Attributes:
-        left_out: Pixels that are labelled or mapped as one of these are not scored.
-        as_other: These count as the class "other", which is scored but not averaged.
-        absent_is_zero: Whether a class that is neither labelled nor mapped enters the means as 0.
-    """
-
-    note: str
-    left_out: tuple[str, ...] = ()
-    as_other: tuple[str, ...] = ()
-    absent_is_zero: bool = False
-
-
+# How IGN scores FLAIR #1, in its repository IGNF/FLAIR-1.
 PROTOCOLS = {
-    "ign15": IgnProtocol(
+    "ign15": ScoringRules(
         "IGN's protocol with 15 classes. Pixels that are labelled or mapped as clear cut, mixed, "
         "ligneous or other are not scored. A class that does not occur counts as 0 in the means.",
         left_out=("clear cut", "mixed", "ligneous", "other"),
         absent_is_zero=True,
     ),
-    "ign13": IgnProtocol(
+    "ign13": ScoringRules(
         "IGN's protocol with 13 classes. FLAIR's classes 13 to 19 count as other, which the means "
         "leave out.",
         as_other=tuple(ORIGINAL)[12:18],
@@ -164,7 +151,7 @@ class Flair(TileDataset):
         super().__init__(root, split, **options)
 
     def _choose_classes(self) -> None:
-        rules = self.protocol or IgnProtocol("")
+        rules = self.protocol or ScoringRules("")
         own = {name: colour for name, (_, colour) in ORIGINAL.items() if name not in rules.as_other}
         palette = MERGED if self.merged else own
         self.classes, self.class_colours = tuple(palette), tuple(palette.values())

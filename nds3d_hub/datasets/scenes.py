@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import torch
@@ -115,6 +115,21 @@ class View:
         )
 
 
+class ScoringRules(NamedTuple):
+    """A benchmark's own way to score.
+
+    Attributes:
+        left_out: Pixels that are labelled or mapped as one of these are not scored.
+        as_other: These count as the class "other", which is scored but not averaged.
+        absent_is_zero: Whether a class that is neither labelled nor mapped enters the means as 0.
+    """
+
+    note: str
+    left_out: tuple[str, ...] = ()
+    as_other: tuple[str, ...] = ()
+    absent_is_zero: bool = False
+
+
 class SceneDataset(NonGeoDataset):
     """Labelled tiles with height.
 
@@ -128,6 +143,7 @@ class SceneDataset(NonGeoDataset):
     averaged_classes: tuple[str, ...]
     licence: Licence
     erosion_px = 0
+    protocol: ScoringRules | None = None
     instances = False
     tiles: tuple[str, ...]
     inputs: Inputs

@@ -14,8 +14,7 @@ from nds3d_hub.classes import (
     number_of,
     open_ground_in,
 )
-from nds3d_hub.datasets.flair import Flair, IgnProtocol
-from nds3d_hub.datasets.scenes import SceneDataset
+from nds3d_hub.datasets.scenes import SceneDataset, ScoringRules
 from nds3d_hub.errors import InputError
 from nds3d_hub.raster.grid import Labels
 from nds3d_hub.spec import NO_DATA, ModelSpec
@@ -80,7 +79,7 @@ def _open_ground(labelled: Sequence[str], mapped: Sequence[str]) -> dict[str, st
     return {name: OPEN_GROUND for name in kinds if name != OPEN_GROUND}
 
 
-def _under(rules: IgnProtocol, legend: Legend) -> Legend:
+def _under(rules: ScoringRules, legend: Legend) -> Legend:
     """Its pairs in ``counted_as`` tell such a score from another on the same tiles."""
     left_out = [number for number, name in enumerate(legend.classes) if name in rules.left_out]
     pairs = dict.fromkeys(rules.left_out, "not scored") | dict.fromkeys(rules.as_other, "other")
@@ -112,8 +111,7 @@ def common_legend(
     count_as = {**_open_ground(dataset.classes, spec.classes), **(count_as or {})}
     _check_names(count_as, [*spec.classes, *dataset.classes])
     labelled, mapped = _renamed(dataset.classes, count_as), _renamed(spec.classes, count_as)
-    rules = dataset.protocol if isinstance(dataset, Flair) else None
-    if rules:
+    if rules := dataset.protocol:
         mapped = ["other" if number_of(x, rules.as_other) is not None else x for x in mapped]
     own, models = list(dict.fromkeys(labelled)), list(dict.fromkeys(mapped))
     pairs = zip(own, counterparts(own, models), strict=True)

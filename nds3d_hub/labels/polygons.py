@@ -173,7 +173,9 @@ def open_polygons(
         )
     classes = classes.map({each: common[meaning(each)] for each in spellings})
     files = [Path(each).name for each in sources if is_path(each)]
-    count = f"{len(inside):,} polygons" + (f" of {', '.join(files)}" if files else "")
+    count = f"{len(inside):,} polygon{'s' * (len(inside) != 1)}" + (
+        f" of {', '.join(files)}" if files else ""
+    )
     how = "; ".join(dict.fromkeys(part.how for part in parts))
     if blank := classes.isna().sum():
         how += f"; {blank:,} without a class are no label"

@@ -51,7 +51,9 @@ def meanings_of(
         if None in named:
             raise RecipeError(
                 f"The class {name} of {chosen.dataset} means none of {', '.join(classes)}. Say "
-                f'which it may be, as in labels = {{ "{name}" = ["{classes[0]}"] }}.'
+                f'which it may be, as in labels = {{ "{name}" = ["{classes[0]}"] }} in its '
+                "table of train. In a place.toml, rename it: "
+                f'classes = {{ "{name}" = "{classes[0]}" }}.'
             )
         meanings.append(tuple(sorted({number for number in named if number is not None})))
     return meanings

@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from nds3d_hub import formatting
+from nds3d_hub.classes import Colours, counterparts
 from nds3d_hub.datasets import City, SceneDataset
 from nds3d_hub.errors import InputError
 from nds3d_hub.evaluation.evaluate import Scored
-from nds3d_hub.evaluation.legend import common_legend
+from nds3d_hub.evaluation.legend import Legend, common_legend
 from nds3d_hub.hub import checkpoint
 from nds3d_hub.hub.catalogue import DEFAULT_MODEL, model_files, suggesting_a_model
 from nds3d_hub.inference.threads import release_memory
@@ -26,6 +27,7 @@ from nds3d_hub.report.overview import Overview, Picture, contact_sheet
 from nds3d_hub.report.page import finetuning_page
 from nds3d_hub.scene.options import Numbers
 from nds3d_hub.scene.sources import OPTIONS
+from nds3d_hub.spec import ModelSpec
 from nds3d_hub.training.finetune.run import FineTuning
 from nds3d_hub.training.stopping import Check, EarlyStopping, last_good
 from nds3d_hub.vector.files import is_vector
@@ -123,8 +125,10 @@ def finetune(
     started = time.monotonic()
     if minutes is None:
         minutes = math.inf if steps else DEFAULT_MINUTES
-    if not minutes > 0 or (steps is not None and steps < 1) or seed < 0:
-        raise InputError("minutes and steps must be above 0, and seed cannot be below it.")
+    if not minutes > 0:
+        raise InputError(f"minutes must be above 0, not {minutes:g}.")
+    if (steps is not None and steps < 1) or seed < 0:
+        raise InputError("steps must be above 0, and seed cannot be below it.")
     folder = Path(out).expanduser()
     page = None if report is None else named_as(report, HTML)
     parent = checkpoint.as_model(model)
@@ -161,14 +165,15 @@ def finetune(
         release_memory()
         checkpoint.write_checkpoint(tuned, folder)
         if page:
-            colours = common_legend(dataset, tuned.spec, merge_labels=False).colours
+            colours = _colours(common_legend(dataset, tuned.spec, merge_labels=False), tuned.spec)
             sheet = contact_sheet(pictures)
             write_bytes(page, finetuning_page(tuned.spec, colours, sheet, checks, reading=reading))
     say(formatting.progress_line(tuned.spec))
-    for line in filter(None, [run.outcome, *formatting.failed_classes(tuned.spec)]):
-        say(line)
+    advice = [run.outcome, *formatting.failed_classes(tuned.spec)]
     if len(checks) == 1 and isinstance(tuned, Network):
-        say(f"{minutes:g} minutes were too few to train at all. Raise --minutes.")
+        advice = [f"{minutes:g} minutes were too few to train at all. Raise --minutes."]
+    for line in filter(None, advice):
+        say(line)
     return tuned
 
 
@@ -183,11 +188,17 @@ def _tuned(
     choose = partial(last_good, tolerance=0 if run.complete else HOME_ADVANTAGE)
     stopping = EarlyStopping(run.validation, None, started, deadline, choose)
     best, recipe = run.train(stopping, steps)
-    if command and recipe.get("steps"):  # How many fit into some minutes depends on the machine.
-        command += f" --steps {recipe['steps']}"
+    if command and "steps" in recipe:  # How many fit into some minutes depends on the machine.
+        command = f"{command} --steps {recipe['steps']}" if recipe["steps"] else ""
     run.name_sources(best, before, city)
     release_memory()
     return checkpoint.sealed(best, recipe=recipe, command=command), stopping.checks
+
+
+def _colours(legend: Legend, spec: ModelSpec) -> Colours:
+    """A class has the colour that it has in the model's maps."""
+    pairs = zip(counterparts(legend.classes, spec.classes), legend.colours, strict=True)
+    return [other if number is None else spec.class_colours[number] for number, other in pairs]
 
 
 def _reference(parent: HubModel) -> str:

@@ -78,6 +78,11 @@ class ChildClasses:
         learnt = [number for number, name in enumerate(old) if name not in parent.unlearnt_classes]
         rest = tuple(number for number in learnt if number not in claimed)
         ground = open_ground_in(old) if OPEN_GROUND in own else ()
+        if not keep and len(own) < 2:
+            raise InputError(
+                f"The labels have only the class {own[0]}, and a map needs two. Keep the parent's "
+                "classes, or say with labelled_area (--labelled-area) where the rest is background."
+            )
         if not keep:
             any_of = {BACKGROUND: [n for n in rest if n not in ground], OPEN_GROUND: ground}
             class_matrix = torch.zeros(len(old), len(own))

@@ -48,7 +48,7 @@ SETTINGS = NetworkSettings(
     batch_size=16,
     crop_px=96,
     optimiser="muon",
-    learning_rate=0.002,
+    learning_rate=0.001,
     class_weight_power=0.2,
     loss_weight=0.75,
     checks=3,
@@ -69,7 +69,7 @@ WATER_SHARE = 0.06
 # Small samples of classes weigh more, until they are this share of the loss.
 MIN_LABEL_SHARE, MAX_LABEL_WEIGHT = 0.2, 20
 # More passes than these over the labelled pixels teach nothing more.
-MAX_EPOCHS, MIN_STEPS = 100, 500
+MAX_EPOCHS, MIN_STEPS = 200, 500
 # Complete footprints cover more than this of the roofs that a parent is sure of.
 MIN_DRAWN_SHARE = 0.7
 # A short run comes back to few blocks, and its copies of the network need the room.
@@ -239,7 +239,7 @@ class FineTuning:
         blocks = sum(map(len, self.labelled.held_out.values()))
         gap_m = self.labelled.gap_px * self._gsd_m
         notes = [
-            f"Only the {blocks} block{'s' * (blocks > 1)} held out of the fine-tuning, "
+            f"The score is from {blocks} block{'s' * (blocks > 1)} held out of the fine-tuning, "
             f"{gap_m:.0f} m or more from the labels that it learnt from. Other quarters will "
             "score lower."
         ]

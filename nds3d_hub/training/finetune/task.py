@@ -67,6 +67,15 @@ class TuningTask(TrainingTask):
             groups.append({"params": [weights[name]], "lr": rate, "adam": True})
         return Muon(groups, self.settings.learning_rate, self.settings.weight_decay)
 
+    def on_after_backward(self) -> None:
+        """The last layer stays as it is for a class without labels, which it would only unlearn."""
+        count = self.model.num_classes
+        unlabelled = [number for number in range(count) if number not in self.objective.labelled]
+        for name, weight in self.model.named_parameters():
+            if name in self._last_layer and weight.grad is not None:
+                rows = weight.grad.movedim(self._last_layer[name], 0)
+                torch.unflatten(rows, 0, (count, -1))[unlabelled] = 0
+
     def on_train_start(self) -> None:
         super().on_train_start()
         self.eval()

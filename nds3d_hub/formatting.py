@@ -9,8 +9,8 @@ from nds3d_hub.spec import ClassScore, ModelSpec, Parent, Pretrained, Protocol, 
 
 # A class whose IoU or recall is lower than this is as good as missing from a map.
 LEARNT = 0.2
-# In a test, fewer labelled ones support no figure on buildings.
-MIN_BUILDINGS = 5
+# Fewer labelled ones, on less than this share of a test, support no figure on buildings.
+MIN_BUILDINGS, MIN_BUILDING_SHARE = 5, 0.01
 
 
 def plain(text: object) -> str:
@@ -57,10 +57,17 @@ def protocol_rows(protocol: Protocol) -> list[tuple[str, str]]:
     ]
 
 
+def _has_stray_buildings(score: Score) -> bool:
+    rows = zip(score.classes, score.confusion, strict=True)
+    pixels = sum(sum(row) for name, row in rows if name == BUILDING)
+    few = score.buildings is not None and score.buildings.true < MIN_BUILDINGS
+    return few and pixels < MIN_BUILDING_SHARE * score.protocol.pixels_scored
+
+
 def supported(score: Score) -> dict[str, ClassScore]:
-    """The classes whose figures may be printed. Validation blocks only compare two models."""
-    few = score.buildings and score.buildings.true < MIN_BUILDINGS and not score.protocol.held_out
-    return {name: row for name, row in score.classes.items() if not (few and name == BUILDING)}
+    """The classes whose figures may be printed."""
+    left_out = BUILDING if _has_stray_buildings(score) else None
+    return {name: row for name, row in score.classes.items() if name != left_out}
 
 
 def headlines(score: Score) -> dict[str, float]:
@@ -78,7 +85,7 @@ def headlines(score: Score) -> dict[str, float]:
         figures |= {f"IoU of {name}": row.iou for name, row in rows}
     if not score.protocol.complete:
         figures |= {f"Recall of {name} pixels": row.recall for name, row in score.classes.items()}
-    if building and (objects := score.buildings):
+    if (objects := score.buildings) and not _has_stray_buildings(score):
         shares = {"precision": objects.precision, "recall": objects.recall, "F1": objects.f1}
         figures |= {f"Building-level {name}": share for name, share in shares.items()}
     if score.balanced and score.protocol.dataset == "Urban3D":  # The paper's figures for it.

@@ -54,6 +54,13 @@ def write_scene(
         _mirrored(folder / f"{name}.tif", values, town, side_px * finer, **layout)
 
 
+def write_labels(folder: Path, side_px: int, gsd_m: float) -> None:
+    """Write labels.tif for :func:`write_scene`, in the colours of ISPRS."""
+    town = generate_town(TOWN_PX, TOWN_PX, gsd_m, 0)
+    colours = np.array([*ISPRS.values()], np.uint8)[town.labels].transpose(2, 0, 1)
+    _mirrored(folder / "labels.tif", colours, town, side_px, **COMPRESSED)
+
+
 def cut(path: Path, folder: Path, size_px: int) -> None:
     """Save a raster as a folder of tiles."""
     folder.mkdir(parents=True)

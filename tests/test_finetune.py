@@ -228,9 +228,11 @@ def test_a_class_without_labels_keeps_its_last_layer(clean, town, tmp_path, monk
     assert "The limits on the card of unet-open-any still hold" in card
 
 
-def test_one_class_alone_is_no_map(files, town, tmp_path):
-    pools = houses(town).assign(**{"class": "pool"})
+def test_one_new_class_is_not_taken_for_roofs_and_alone_is_no_map(files, town, tmp_path):
+    files |= {"labels": houses(town).assign(**{"class": "pool"}), "out": tmp_path / "m"}
+    with pytest.raises(InputError, match=r"holds .*pool.*--class-column class"):
+        nds3d_hub.finetune(LITE, **files)
     with pytest.raises(InputError, match="only the class pool"):
-        nds3d_hub.finetune(
-            LITE, **files | {"labels": pools}, keep_classes=False, out=tmp_path / "m"
-        )
+        nds3d_hub.finetune(LITE, **files, class_column="class", keep_classes=False)
+    tuned = nds3d_hub.finetune(LITE, **files, class_column="class", steps=1)
+    assert tuned.spec.classes == (*CLASSES, "pool")

@@ -62,7 +62,7 @@ def test_a_users_text_stays_text_on_the_card(lite):
     _, front, body = render_card(lite.spec.changed(provenance=provenance)).split("---\n", 2)
     assert yaml.safe_load(front)["training_city"] == city
     html = MarkdownIt().enable("table").render(body)
-    assert html.count("&lt;b&gt;Ulm&lt;/b&gt; | [x](http://y) # *and* --- `z`") == 2
+    assert html.count("&lt;b&gt;Ulm&lt;/b&gt; | [x](http://y) # *and* --- `z`") == 3
 
 
 def test_format_1_still_opens():

@@ -64,7 +64,9 @@ def _may_hold_classes(key: str, values: pd.Series) -> bool:
         # What a map prints beside each house: its address, its name or its number.
         numbered = any(re.search(r"\d", word) for word in words)
         return 1 < values.nunique() <= _FEW and not numbered
-    return bool(values.nunique() > 1 or covers)
+    # One word for all rows may be a new class, such as pool, which must not be taught as roofs.
+    is_new = key in ("class", "classname") and bool({*words} - _BUILDING_WORDS)
+    return bool(values.nunique() > 1 or covers or is_new)
 
 
 def _is_understood(values: pd.Series) -> bool:

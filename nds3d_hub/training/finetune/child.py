@@ -80,8 +80,8 @@ class ChildClasses:
         ground = open_ground_in(old) if OPEN_GROUND in own else ()
         if not keep and len(own) < 2:
             raise InputError(
-                f"The labels have only the class {own[0]}, and a map needs two. Keep the parent's "
-                "classes, or say with labelled_area (--labelled-area) where the rest is background."
+                f"The labels have only the class {own[0]}. Label a second class, keep the "
+                "parent's, or say with labelled_area where the rest is background."
             )
         if not keep:
             any_of = {BACKGROUND: [n for n in rest if n not in ground], OPEN_GROUND: ground}

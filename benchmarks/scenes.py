@@ -54,10 +54,15 @@ def write_scene(
         _mirrored(folder / f"{name}.tif", values, town, side_px * finer, **layout)
 
 
+def _coloured_labels(town: Town) -> NDArray[np.uint8]:
+    colours: NDArray[np.uint8] = np.array([*ISPRS.values()], np.uint8)[town.labels]
+    return colours.transpose(2, 0, 1)
+
+
 def write_labels(folder: Path, side_px: int, gsd_m: float) -> None:
     """Write labels.tif for :func:`write_scene`, in the colours of ISPRS."""
     town = generate_town(TOWN_PX, TOWN_PX, gsd_m, 0)
-    colours = np.array([*ISPRS.values()], np.uint8)[town.labels].transpose(2, 0, 1)
+    colours = _coloured_labels(town)
     _mirrored(folder / "labels.tif", colours, town, side_px, **COMPRESSED)
 
 
@@ -74,7 +79,7 @@ def cut(path: Path, folder: Path, size_px: int) -> None:
 
 def _write_tile(names: tuple[str, str, str], town: Town, bands: list[int], side_px: int) -> None:
     """In plain strips, as the ISPRS archives have them."""
-    labels = np.array([*ISPRS.values()], np.uint8)[town.labels].transpose(2, 0, 1)
+    labels = _coloured_labels(town)
     layers: list[NDArray[Any]] = [town.image[bands], town.dsm[None], labels]
     for name, values in zip(names, layers, strict=True):
         _mirrored(Path(name), values, town, side_px)

@@ -12,7 +12,13 @@ from nds3d_hub.models.heads import RIM_PX, Batch, rims
 from nds3d_hub.scene.evidence import without_high_water
 from nds3d_hub.training.finetune.holdout import HIDDEN
 from nds3d_hub.training.finetune.label_fit import LabelFit
-from nds3d_hub.training.objective import Objective, has_data, head_losses, weighted_mean
+from nds3d_hub.training.objective import (
+    Objective,
+    distillation_loss,
+    has_data,
+    head_losses,
+    weighted_mean,
+)
 
 # Added to both sides of a Dice coefficient, for a batch that lacks the class.
 DICE_PX = 100
@@ -32,15 +38,10 @@ def eroded(mask: Tensor, radius_px: int) -> Tensor:
 
 
 class Target(NamedTuple):
-    """For each pixel (N x H x W) the probability of each class, and its weight.
-
-    Attributes:
-        is_open: Where the labels say nothing.
-    """
+    """For each pixel (N x H x W) the probability of each class, and its weight."""
 
     probabilities: Tensor
     weights: Tensor
-    is_open: Tensor
 
 
 @dataclass
@@ -82,9 +83,7 @@ class TuningObjective(Objective):
             allowed = allowed | doubted[..., None]
         answer, is_open = answer * allowed, allowed.all(dim=-1)
         weights = torch.where(is_open, inherited * has_data(image), self.weights[mask])
-        return Target(
-            answer / answer.sum(dim=-1, keepdim=True), weights * (mask != HIDDEN), is_open
-        )
+        return Target(answer / answer.sum(dim=-1, keepdim=True), weights * (mask != HIDDEN))
 
     def taught(self, crops: Batch, answers: Outputs, parent: Network) -> Batch:
         """All that :meth:`loss` needs to know of some crops, from the parent's answers for them."""
@@ -105,12 +104,9 @@ class TuningObjective(Objective):
 
     def loss(self, outputs: Outputs, taught: Batch) -> Tensor:
         scores = outputs["scores"].to(torch.float32, memory_format=torch.contiguous_format)
-        logs, chances, weights = (
-            scores.log_softmax(dim=1),
-            taught["probabilities"],
-            taught["weights"],
-        )
-        loss = weighted_mean(-(chances * logs).sum(dim=1), weights)
+        logs = scores.log_softmax(dim=1)
+        chances, weights = taught["probabilities"], taught["weights"]
+        loss = distillation_loss(logs.movedim(1, -1), chances.movedim(1, -1), weights)
         if self.labelled:
             mapped, true = logs[:, self.labelled].exp(), chances[:, self.labelled]
             counted = (weights > 0)[:, None]
